@@ -1,0 +1,1 @@
+"""Documents and mentions, their words, and the files that hold them."""

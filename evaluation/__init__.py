@@ -1,0 +1,1 @@
+"""What annotations say: cleaning, consensus, agreement and scores."""

@@ -1,0 +1,45 @@
+"""Extra spaces and punctuation. Marks that carry meaning stay: "CD4+", "ER-", "5'", "U.S.", "<5 mg"."""
+
+import re
+
+from corpus.words import has_words
+from vocabulary.compiled import Vocabulary
+
+_PLAIN = re.compile(r"[^\W_]++(?:[ -][^\W_]++)*+")
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
+_OPENING = re.compile(r"^(?:[\s,;:!?*•·▪◦‣–—_/\\|)\]]|[.-](?!\d)|\d{1,2}[.)]\s|>\s(?!\d))+")
+_CLOSING = " ,;:!?*•·–—_/\\|([…"
+_INITIALS = re.compile(r"(?:\b\w\.){2}$|\bspp?\.$")
+_SIGNED = re.compile(r"(?:\b\w{1,3}|[A-Z\d])-$")
+_PRIMED = re.compile(r"\d['’]$")
+_CLOSERS = {"(": ")", "[": "]", '"': '"', "“": "”", "'": "'", "‘": "’"}
+
+
+def tidy_punctuation(phrase: str, item_text: str, vocabulary: Vocabulary | None) -> list[str]:
+    if _PLAIN.fullmatch(phrase):
+        return [phrase]
+    if not has_words(phrase):
+        return []
+    phrase = " ".join(phrase.translate(_INVISIBLE).split())
+    phrase = re.sub(r" (?=[,;:)\]])|(?<=[(\[]) ", "", phrase)
+    phrase = re.sub(r"([,;:])\1+", r"\1", phrase)
+    return [_without_stray_pair(_without_closing_mark(_OPENING.sub("", phrase).rstrip(_CLOSING)))]
+
+
+def _without_closing_mark(phrase: str) -> str:
+    meaningful = _INITIALS.search(phrase) or _SIGNED.search(phrase)
+    return phrase[:-1] if phrase.endswith((".", "-")) and not meaningful else phrase
+
+
+def _without_stray_pair(phrase: str) -> str:
+    """Drop brackets or quotation marks that wrap the whole phrase, or that have no partner."""
+    for opener, closer in _CLOSERS.items():
+        inside = phrase[1:-1]
+        is_apostrophe = closer in "'’"
+        if phrase.startswith(opener) and phrase.endswith(closer) and (is_apostrophe or closer not in inside):
+            return inside
+        if phrase.startswith(opener) and closer not in phrase[1:]:
+            return phrase[1:]
+        if phrase.endswith(closer) and opener not in phrase[:-1] and not _PRIMED.search(phrase):
+            return phrase[:-1]
+    return phrase

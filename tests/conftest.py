@@ -1,0 +1,50 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings as hypothesis
+
+from goldsmith.cli import main
+from tests.builders import vocabulary_of
+
+hypothesis.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has everything that a test may need, so a skip there means that something went unchecked."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of real corpora and samples, which is not part of the project."""
+    folder = Path(os.environ.get("GOLDSMITH_REFERENCE_DATA", Path(__file__).parents[2] / "shared"))
+    if not (folder / "data").is_dir():
+        pytest.skip(f"No real corpora in {folder}. Name their folder in GOLDSMITH_REFERENCE_DATA.")
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def vocabulary(tmp_path_factory):
+    return vocabulary_of(tmp_path_factory.mktemp("vocabulary"))
+
+
+@pytest.fixture
+def goldsmith(tmp_path, monkeypatch):
+    """Run a command in an empty folder. With --json, return what it printed; otherwise the result."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return json.loads(result.stdout) if "--json" in arguments and not status else result
+
+    return run

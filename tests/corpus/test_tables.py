@@ -1,0 +1,108 @@
+import gzip
+import io
+
+import pytest
+from openpyxl import Workbook
+
+from corpus.errors import InputError
+from corpus.files import Source
+from corpus.formats import read_documents
+from tests.builders import file_of, read
+
+ROWS = [
+    ["id", "text", "group"],
+    ["11", "Ménière’s disease, revisited", "ear"],
+    ["12", "NA", "ear"],
+    ["13", '=5" needles; a "lone quote', "needles"],
+]
+CLEAN = 'id,text,group\n11,"Ménière’s disease, revisited",ear\n12,NA,ear\n13,"=5"" needles; a ""lone quote",needles\n'
+SEMICOLONS = (
+    'id;text;group\n11;Ménière’s disease, revisited;ear\n12;NA;ear\n13;"=5"" needles; a ""lone quote";needles\n'
+)
+
+
+def workbook(rows):
+    book = Workbook()
+    for row in rows:
+        book.active.append([int(cell) if cell.isdigit() else cell for cell in row])
+    for cell in (cell for row in book.active for cell in row if cell.data_type == "f"):
+        cell.data_type = "s"
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+SAVED = {
+    "clean.csv": CLEAN,
+    "marked.csv": CLEAN.encode("utf-8-sig"),
+    "wide.csv": CLEAN.encode("utf-16"),
+    "windows.csv": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac.csv": CLEAN.replace("\n", "\r"),
+    "semicolons.csv": SEMICOLONS,
+    "hinted.csv": f"sep=;\n{SEMICOLONS}",
+    "titled.csv": f"Titles for the pilot,,\n,,\n{CLEAN},,\n\n",
+    "capitals.CSV": CLEAN.replace("id,text,group", "PMID, Title ,Search Term"),
+    "packed.csv.gz": gzip.compress(CLEAN.encode()),
+    "unquoted.tsv": "".join("\t".join(row) + "\n" for row in ROWS),
+    "pasted": "".join("\t".join(row) + "\n" for row in ROWS),
+    "book.xlsx": workbook(ROWS),
+    "titled.xlsx": workbook([["Titles for the pilot"], [], *ROWS]),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, name):
+    documents = read(file_of(tmp_path, name, SAVED[name]))
+    assert [[document.id, document.text, document.meta["group"]] for document in documents] == ROWS[1:]
+
+
+def test_columns_can_be_chosen_by_name_or_number(tmp_path):
+    path = file_of(tmp_path, "t.csv", "Title,Abstract,Fold\nShort,Long,TEST\n")
+    [document] = read(path, columns={"text": "abstract", "split": "3"})
+    assert (document.id, document.text, document.meta) == ("1", "Long", {"split": "test"})
+
+
+def test_a_table_without_a_header_keeps_its_first_row(tmp_path):
+    path = file_of(tmp_path, "t.csv", "7,Asthma\n8,Gout\n")
+    assert [(d.id, d.text) for d in read(path, columns={"id": "1", "text": "2"})] == [("7", "Asthma"), ("8", "Gout")]
+
+
+def test_plain_lines_keep_their_commas_and_quotes(tmp_path):
+    path = file_of(tmp_path, "t.txt", 'Headache, migraine\n\n"Aura, with\n  Gout, acute  \n')
+    assert [d.text for d in read(path)] == ["Headache, migraine", '"Aura, with', "Gout, acute"]
+
+
+def test_what_is_left_out_is_noted(tmp_path):
+    source = Source(file_of(tmp_path, "t.csv", "id,text\n1,Gout\n2,\n1,Gout\n"))
+    assert [document.id for document in read_documents(source)] == ["1"]
+    assert source.notes == [
+        "t.csv, line 3: this row has no text, and was left out.",
+        "t.csv, line 4: item 1 is in the file twice, and was read once.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.csv", "", "t.csv: it is empty."),
+        ("t.csv", "id,text\n", "it holds no texts"),
+        ("t.csv", "id,text\n1,Headache, migraine\n", "line 2: this row has 3 cells but the table has 2 columns"),
+        ("t.csv", 'id,text\n1,"Gout\n2,Asthma\n', "line 2: a quotation mark"),
+        ("t.csv", "id,text\n1,Gout\n1,Asthma\n", "line 3: the id “1” was already used"),
+        ("t.csv", "id,colour\n1,red\n", "not clear which column holds the text"),
+        ("t.csv.gz", gzip.compress(b"id,text\n1,Gout\n")[:-9], "damaged or cut short"),
+        ("t.xlsx", workbook(ROWS)[:200], "not an XLSX workbook"),
+        ("t.pdf", b"%PDF-1.4\n" + bytes(range(256)) * 20, "not a text file"),
+        ("t.txt", "x" * 1_000_001, "at most 1,000,000 characters"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_refusal_names_its_cause(tmp_path, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read(file_of(tmp_path, name, content))
+
+
+def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path):
+    source = Source(file_of(tmp_path, "t.gz", gzip.compress(b"a" * 1001)))
+    source.refuse_above(1001)
+    with pytest.raises(InputError, match="unpacks to more than"):
+        source.refuse_above(1000)

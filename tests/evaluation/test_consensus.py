@@ -1,0 +1,82 @@
+from itertools import permutations
+
+import pytest
+
+from corpus.documents import Mention
+from corpus.errors import InputError
+from evaluation.adjudication import Ruling, Verdict, adjudicate, gold_mentions
+from evaluation.consensus import consensus_of, count_votes, rule_named
+from tests.builders import item, marked
+
+
+def gold(document, vocabulary=None, rule="half"):
+    return consensus_of(document, rule_named(rule), vocabulary).annotations["consensus"]
+
+
+def votes(document, vocabulary=None, rule="half"):
+    return {mention.text: mention.votes for mention in gold(document, vocabulary, rule)}
+
+
+@pytest.mark.parametrize(("rule", "kept"), [("half", "abc"), ("majority", "ab"), ("all", "a"), ("2", "abcd")])
+def test_each_rule_has_its_threshold(rule, kept):
+    assert "".join(votes(item("abcde", "abcd", "abc", "ab", "a", "a"), rule=rule)) == kept
+
+
+def test_an_unknown_rule_lists_the_known_ones():
+    with pytest.raises(InputError, match="half, majority, all"):
+        rule_named("0")
+
+
+def test_one_vote_of_two_does_not_pass():
+    assert votes(item(["gout", "pain"], ["gout"])) == {"gout": 2}
+
+
+def test_nothing_here_votes_against():
+    assert votes(item(["gout"], ["gout"], [], [], [])) == {}
+
+
+def test_an_annotator_votes_once_for_a_concept(vocabulary):
+    assert votes(item(["heart attack", "Myocardial infarctions"], [], [], []), vocabulary) == {}
+
+
+def test_names_of_one_concept_vote_together_in_any_order(vocabulary):
+    for answers in permutations([["heart attack"], ["MI"], ["heart attack"], ["myocardial infarction"]]):
+        assert gold(item(*answers), vocabulary) == [Mention("heart attack", concepts=("X:1",), votes=4)]
+
+
+def test_an_ambiguous_name_stands_alone_when_two_of_its_concepts_are_named(vocabulary):
+    document = item(["heart attack"], ["MI"], ["mitral regurgitation"])
+    assert votes(document, vocabulary, "1") == {"heart attack": 1, "MI": 1, "mitral regurgitation": 1}
+
+
+def test_an_annotator_who_does_not_link_has_no_vote_on_concepts():
+    [mention] = gold(item([marked(0, 4, "D1")], [marked(0, 4)], [marked(0, 4)]))
+    assert (mention.spans, mention.concepts, mention.votes) == (((0, 4),), ("D1",), 3)
+
+
+def outcomes(document, *rulings, vocabulary=None):
+    candidates = count_votes(document, rule_named("half"), vocabulary)
+    return adjudicate(candidates, rulings, len(document.annotations), vocabulary)
+
+
+def test_decisions_accept_reject_change_and_add():
+    decided = outcomes(
+        item(["gout", "pain", "toe"], ["gout", "pain"], ["gout"]),
+        Ruling(1, Verdict.ACCEPT, Mention("toe")),
+        Ruling(2, Verdict.REJECT, Mention("Pains")),
+        Ruling(3, Verdict.CHANGE, Mention("gout"), Mention("acute gout")),
+        Ruling(4, Verdict.ADD, Mention("diet")),
+    )
+    assert [mention.text for mention in gold_mentions(decided, None)] == ["acute gout", "toe", "diet"]
+
+
+def test_a_decision_follows_its_concept_and_is_flagged_when_the_votes_change(vocabulary):
+    ruling = Ruling(1, Verdict.REJECT, Mention("heart attack"), votes=1, voters=2)
+    [before] = outcomes(item(["heart attack"], []), ruling, vocabulary=vocabulary)
+    [after] = outcomes(item(*[["myocardial infarction"]] * 3), ruling, vocabulary=vocabulary)
+    assert (before.gold, before.is_open, after.gold, after.is_open) == (None, False, None, True)
+
+
+def test_an_edit_into_another_gold_concept_counts_once():
+    decided = outcomes(item(["gout", "goot"]), Ruling(1, Verdict.CHANGE, Mention("goot"), Mention("gout")))
+    assert [mention.text for mention in gold_mentions(decided, None)] == ["gout"]
