@@ -1,0 +1,1 @@
+"""The Django app. Only it knows the database or serves HTTP."""

@@ -1,0 +1,62 @@
+"""Keeping each item's cleaning, consensus and gold in step with its answers and decisions."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db.models import F, QuerySet
+
+from annotate.actions.studies import lock_study
+from annotate.models import Answer, Consensus, Decision, Derived, Item, Revision, Study
+from corpus.documents import Document
+from evaluation.adjudication import Ruling, adjudicate, gold_mentions
+from evaluation.cleaning import clean_answers
+from evaluation.consensus import count_votes, rule_named
+
+
+def mark_stale(study: Study, items: QuerySet[Item]) -> None:
+    """Call this in the transaction that changes the items' votes or decisions."""
+    Study.objects.filter(pk=study.pk).update(version=F("version") + 1)
+    Consensus.objects.filter(item__in=items).update(fresh_for=0, invalidations=F("invalidations") + 1)
+    first_answered = items.filter(consensus=None).values_list("pk", "position").distinct()
+    Consensus.objects.bulk_create(Consensus(item_id=pk, study=study, position=place) for pk, place in first_answered)
+
+
+def derive(study: Study, rows: Sequence[Consensus]) -> list[Derived]:
+    """Compute the rows afresh. The study and the rows must have been read before this reads the answers."""
+    items = [row.item_id for row in rows]
+    voting = Answer.objects.filter(item__in=items, submitted__isnull=False, annotator__exclusion_reason="")
+    revisions: defaultdict[int, dict[str, Revision]] = defaultdict(dict)
+    # In this order, an annotator's answer from a later round replaces one from an earlier round.
+    for answer in voting.select_related("submitted", "annotator").order_by("annotator__annotator_number", "round"):
+        if answer.submitted:
+            revisions[answer.item_id][answer.annotator.pseudonym] = answer.submitted
+    rulings = defaultdict(list)
+    for decision in Decision.objects.filter(item__in=items, undone_at=None).order_by("pk"):
+        rulings[decision.item_id].append(decision.as_ruling())
+    return [_derive_item(study, row.item, revisions[row.item_id], rulings[row.item_id]) for row in rows]
+
+
+def _derive_item(study: Study, item: Item, revisions: dict[str, Revision], rulings: list[Ruling]) -> Derived:
+    vocabulary = study.open_vocabulary()
+    typed = {annotator: revision.mentions for annotator, revision in revisions.items()}
+    cleaned, changes = clean_answers(Document(item.key, item.text, {}, typed), vocabulary)
+    candidates = count_votes(Document(item.key, item.text, {}, cleaned), rule_named(study.rule), vocabulary)
+    outcomes = adjudicate(candidates, rulings, len(typed), vocabulary)
+    read = [revision.pk for revision in revisions.values()]
+    return Derived(read, typed, cleaned, changes, outcomes, gold_mentions(outcomes, vocabulary))
+
+
+def store_derived(study: Study, rows: Sequence[Consensus], results: Sequence[Derived]) -> None:
+    """Call this in a transaction. A row that went stale again since it was read is left stale."""
+    # `mark_stale` takes this lock first too, so the two cannot deadlock over the rows.
+    lock_study(study.pk)
+    for row, derived in zip(rows, results, strict=True):
+        study.stale_consensus.filter(pk=row.pk, invalidations=row.invalidations).update(
+            fresh_for=study.rules_version,
+            derived=derived,
+            voters=len(derived.typed),
+            cleaning_changes=len(derived.changes),
+            gold_mentions=len(derived.gold),
+            open_disputes=sum(outcome.is_open for outcome in derived.outcomes),
+            flagged_decisions=sum(outcome.votes_changed for outcome in derived.outcomes),
+        )

@@ -1,0 +1,98 @@
+"""Starting a job is inserting its row. The dispatcher does the rest."""
+
+from pathlib import Path
+
+from django.core.files import File
+from django.db import transaction
+from django.db.models import Q
+
+from annotate.actions.studies import lock_study
+from annotate.models import Import, Job, Member, Release, Report, Run, Study, Upload
+from corpus.errors import InputError, choose
+from corpus.formats import Reading
+from corpus.limits import UPLOAD_BYTES
+from recognizers import RECOGNIZERS
+
+ITEMS_IN_A_CHUNK = 2000
+
+
+def store_upload(*, by: Member, file: "File[bytes]") -> Upload:
+    upload = Upload.objects.create(study=by.study, name=Path(file.name or "upload").name[-255:], file=file)
+    try:
+        upload.source().refuse_above(UPLOAD_BYTES)
+    except InputError:
+        discard_upload(upload=upload)
+        raise
+    return upload
+
+
+def discard_upload(*, upload: Upload) -> None:
+    Upload.objects.filter(pk=upload.pk).delete()
+    transaction.on_commit(lambda: upload.file.delete(save=False))
+
+
+def _start_alone(study: Study, kind: Job.Kind, **fields: object) -> Job:
+    """Within a transaction. It also makes a second click on the same button harmless."""
+    lock_study(study.pk)
+    if study.jobs.filter(kind=kind, state__in=Job.ACTIVE).exists():
+        raise InputError(f"{kind.label} is already under way. Wait for it to finish, or cancel it.")
+    return Job.objects.create(study=study, kind=kind, **fields)
+
+
+@transaction.atomic
+def start_import(*, by: Member, upload: Upload, reading: Reading) -> Import:
+    job = _start_alone(by.study, Job.Kind.IMPORT)
+    return by.study.imports.create(job=job, started_by=by, upload=upload, file_name=upload.name, reading=reading)
+
+
+@transaction.atomic
+def start_compiling(*, by: Member, upload: Upload) -> Job:
+    return _start_alone(by.study, Job.Kind.COMPILE, arguments={"upload": upload.pk, "by": by.pk})
+
+
+@transaction.atomic
+def start_release(*, by: Member) -> Release:
+    study = lock_study(by.study_id)
+    if not study.fresh_consensus.exists() and not study.stale_consensus.exists():
+        raise InputError("There is nothing to freeze: no included annotator has submitted the survey.")
+    if same := study.releases.filter(study_version=study.version, number__isnull=False).first():
+        raise InputError(f"Nothing has changed since release {same.number}.")
+    return study.releases.create(job=_start_alone(study, Job.Kind.FREEZE), started_by=by)
+
+
+@transaction.atomic
+def start_run(*, by: Member, recognizer: str) -> Run:
+    choose(RECOGNIZERS, recognizer, "recognizer")
+    study = lock_study(by.study_id)
+    if not study.vocabulary or not study.item_count:
+        raise InputError("A recognizer needs texts and a vocabulary. Add both first.")
+    job = _start_alone(study, Job.Kind.RUN, state=Job.State.WAITING, total=study.item_count)
+    chunks = [
+        {"first": first, "last": min(first + ITEMS_IN_A_CHUNK - 1, study.item_count)}
+        for first in range(1, study.item_count + 1, ITEMS_IN_A_CHUNK)
+    ]
+    Job.objects.bulk_create(Job(study=study, parent=job, kind=Job.Kind.RUN_CHUNK, arguments=chunk) for chunk in chunks)
+    return study.runs.create(
+        job=job, started_by=by, recognizer=recognizer, vocabulary=study.vocabulary, item_count=study.item_count
+    )
+
+
+@transaction.atomic
+def start_report(*, by: Member, release: Release, run: Run | None) -> Report:
+    """Return the report of this pair, starting it unless it is finished or under way."""
+    lock_study(by.study_id)
+    if report := release.reports.filter(run=run).exclude(job__state__in=Job.ABANDONED).first():
+        return report
+    job = Job.objects.create(study=by.study, kind=Job.Kind.REPORT, total=release.summary.items)
+    return release.reports.create(study=by.study, run=run, job=job, started_by=by)
+
+
+def report_on_latest(*, by: Member) -> None:
+    """Have the results ready before anyone asks. Call this while holding the study's lock."""
+    if release := by.study.releases.exclude(number=None).order_by("number").last():
+        start_report(by=by, release=release, run=by.study.runs.exclude(number=None).order_by("number").last())
+
+
+def cancel_job(*, job: Job) -> None:
+    """A worker that is in the middle of it can write nothing more."""
+    Job.objects.filter(Q(pk=job.pk) | Q(parent=job), state__in=Job.ACTIVE).update(state=Job.State.CANCELLED)

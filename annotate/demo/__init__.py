@@ -1,0 +1,1 @@
+"""The demo. Its titles and vocabulary are invented, and its annotators are simulated."""

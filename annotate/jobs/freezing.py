@@ -1,0 +1,84 @@
+import hashlib
+from collections import Counter
+
+from django.db.models import Max
+from django.utils import timezone
+
+from annotate.actions.history import record_event
+from annotate.actions.jobs import report_on_latest
+from annotate.actions.studies import lock_study
+from annotate.jobs.attempts import Attempt
+from annotate.jobs.refreshing import refresh_stale_items
+from annotate.jobs.sweeping import delete_rows
+from annotate.models import Release, ReleaseItem, Study
+from annotate.models.batches import in_batches
+from annotate.models.releases import ReleaseSummary
+from corpus.errors import InputError
+from corpus.formats import jsonl
+from evaluation.cleaning import RULES
+
+_MOST_TRIES = 3
+
+
+class _StudyChangedError(Exception):
+    """The copy may mix the study as it was with the study as it is."""
+
+
+def freeze_release(attempt: Attempt) -> None:
+    release = Release.objects.select_related("started_by__study").get(job=attempt.job)
+    for _ in range(_MOST_TRIES):
+        delete_rows(attempt, release.rows.all())
+        study = refresh_stale_items(attempt)
+        try:
+            _publish(attempt, release, study, _copy_consensus(attempt, release, study))
+        except _StudyChangedError:
+            continue
+        return
+    raise InputError("Answers or decisions kept changing during the freeze. Close the survey, and try again.")
+
+
+def _copy_consensus(attempt: Attempt, release: Release, study: Study) -> ReleaseSummary:
+    attempt.expect(study.fresh_consensus.count())
+    checksum = hashlib.sha256()
+    counts: Counter[str] = Counter()
+    annotators: set[str] = set()
+    for rows in in_batches(study.fresh_consensus.select_related("item"), 200):
+        copies = [
+            ReleaseItem(release=release, item=row.item, position=row.position, derived=row.derived) for row in rows
+        ]
+        checksum.update(b"".join(jsonl.write((copy.gold_document() for copy in copies), Counter())))
+        for row in rows:
+            annotators.update(row.derived.typed)
+            counts.update(items=1, alone=row.voters == 1, gold=row.gold_mentions, open=row.open_disputes)
+        with attempt.writing():
+            ReleaseItem.objects.bulk_create(copies)
+        attempt.advance(len(rows))
+    members = list(study.members.exclude(annotator_number=None).order_by("annotator_number"))
+    return ReleaseSummary(
+        rule=study.rule,
+        cleaning_rules=list(RULES),
+        annotators=[member.pseudonym for member in members if member.pseudonym in annotators],
+        exclusions={member.pseudonym: member.exclusion_reason for member in members if member.exclusion_reason},
+        items=counts["items"],
+        unanswered_items=study.item_count - counts["items"],
+        items_with_one_voter=int(counts["alone"]),
+        gold_mentions=counts["gold"],
+        open_disputes=counts["open"],
+        checksum=checksum.hexdigest(),
+    )
+
+
+def _publish(attempt: Attempt, release: Release, study: Study, summary: ReleaseSummary) -> None:
+    with attempt.finishing():
+        if lock_study(study.pk).version != study.version:
+            raise _StudyChangedError
+        if not summary.items:
+            raise InputError("There is nothing to freeze: no included annotator has submitted the survey.")
+        release.number = study.releases.aggregate(last=Max("number", default=0))["last"] + 1
+        release.study_version = study.version
+        release.vocabulary = study.vocabulary
+        release.summary = summary
+        release.finished_at = timezone.now()
+        release.save()
+        record_event(by=release.started_by, deed=f"froze release {release.number}")
+        report_on_latest(by=release.started_by)

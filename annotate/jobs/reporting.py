@@ -1,0 +1,56 @@
+from collections import Counter
+from collections.abc import Iterator
+
+from django.utils import timezone
+
+from annotate.jobs.attempts import Attempt
+from annotate.jobs.sweeping import delete_rows
+from annotate.models import ReleaseItem, Report, ReportItem, Run
+from annotate.models.batches import in_batches, insert_rows
+from annotate.models.reports import Figures
+from corpus.documents import Document
+from evaluation.agreement import measure_agreement
+from evaluation.phrase_matching import Match
+from evaluation.scores import Scorer
+
+
+def compute_report(attempt: Attempt) -> None:
+    report = Report.objects.select_related("release__vocabulary", "run__vocabulary").get(job=attempt.job)
+    release, run = report.release, report.run
+    delete_rows(attempt, report.rows.all())
+    # A run's links mean something only in its own vocabulary.
+    scorer = Scorer(run.vocabulary.open() if run else None)
+
+    def score_and_yield_answers() -> Iterator[Document]:
+        for rows in in_batches(release.rows.select_related("item")):
+            if run:
+                scored = list(_scored_rows(report, run, scorer, rows))
+                with attempt.writing():
+                    insert_rows(ReportItem, scored)
+            yield from (row.item.as_document(row.derived.cleaned) for row in rows)
+            attempt.advance(len(rows))
+
+    agreement = measure_agreement(score_and_yield_answers(), release.vocabulary.open() if release.vocabulary else None)
+    report.figures = Figures(agreement, scorer.scores() if scorer.items else {}, scorer.items)
+    report.finished_at = timezone.now()
+    with attempt.finishing():
+        report.save()
+
+
+def _scored_rows(report: Report, run: Run, scorer: Scorer, rows: list[ReleaseItem]) -> Iterator[dict[str, object]]:
+    output = dict(run.rows.filter(position__in=[row.position for row in rows]).values_list("position", "mentions"))
+    # An item that was imported after the run was never shown to the recognizer, so it is not a miss.
+    for row in (row for row in rows if row.position in output):
+        answers = [mention for answer in row.derived.cleaned.values() for mention in answer]
+        score = scorer.add(row.derived.gold, output[row.position], answers)
+        gold = Counter(concept.match for concept in score.gold)
+        yield {
+            "report_id": report.pk,
+            "item_id": row.item_id,
+            "position": row.position,
+            "score": score,
+            "exact": gold[Match.EXACT],
+            "partial": gold[Match.PARTIAL],
+            "missed": gold[Match.NONE],
+            "unmatched": sum(concept.match is Match.NONE for concept in score.found),
+        }

@@ -1,0 +1,42 @@
+"""Doing one job. A new kind of job is a function and a line in `HANDLERS`."""
+
+import logging
+from collections.abc import Callable
+
+from django.db import InterfaceError, OperationalError
+
+from annotate.jobs import compiling, freezing, importing, recognizing, refreshing, reporting, sweeping
+from annotate.jobs.attempts import Attempt, ClaimLostError
+from annotate.models import Job
+from corpus.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+# Each must end in `attempt.finishing()`, and must cope with what an earlier attempt left behind.
+HANDLERS: dict[str, Callable[[Attempt], None]] = {
+    Job.Kind.IMPORT: importing.import_texts,
+    Job.Kind.COMPILE: compiling.compile_upload,
+    Job.Kind.REFRESH: refreshing.refresh_study,
+    Job.Kind.FREEZE: freezing.freeze_release,
+    Job.Kind.RUN: recognizing.finish_run,
+    Job.Kind.RUN_CHUNK: recognizing.recognize_chunk,
+    Job.Kind.REPORT: reporting.compute_report,
+    Job.Kind.SWEEP: sweeping.sweep,
+}
+
+
+def perform(attempt: Attempt) -> None:
+    try:
+        HANDLERS[attempt.job.kind](attempt)
+    except ClaimLostError:
+        pass
+    except InputError as error:
+        attempt.fail(str(error))
+    except (OperationalError, InterfaceError):
+        logger.exception("Job %s lost the database. It will be tried again when its lease ends.", attempt.job.pk)
+    except OSError as error:
+        logger.exception("Job %s failed.", attempt.job.pk)
+        attempt.fail(f"The server could not read or write a file ({error.strerror}). Nothing was changed.")
+    except Exception:
+        logger.exception("Job %s failed.", attempt.job.pk)
+        attempt.fail(f"Goldsmith met an unexpected error, and changed nothing. See job {attempt.job.pk} in its log.")

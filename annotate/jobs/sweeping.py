@@ -1,0 +1,36 @@
+"""Removing what nobody will see: abandoned batches, unused uploads, and spent rows."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.sessions.models import Session
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotate.actions.jobs import discard_upload
+from annotate.jobs.attempts import Attempt
+from annotate.models import Heartbeat, Import, Job, Release, Report, Run, Upload
+
+_KEPT_FOR = timedelta(days=1)
+
+
+def delete_rows(attempt: Attempt, rows: QuerySet[Any]) -> None:
+    while batch := list(rows.values_list("pk", flat=True)[:500]):
+        with attempt.writing():
+            rows.model.objects.filter(pk__in=batch).only("pk").delete()
+
+
+def sweep(attempt: Attempt) -> None:
+    for model in (Import, Release, Run, Report):
+        abandoned: QuerySet[Any] = model.objects.filter(finished_at=None, job__state__in=Job.ABANDONED)
+        for result in list(abandoned):
+            delete_rows(attempt, result.rows.all())
+    now = timezone.now()
+    old = now - _KEPT_FOR
+    for upload in list(Upload.objects.filter(created_at__lt=old).exclude(study__jobs__state__in=Job.ACTIVE)):
+        discard_upload(upload=upload)
+    routine = Job.objects.filter(kind__in=(Job.Kind.REFRESH, Job.Kind.RUN_CHUNK, Job.Kind.SWEEP), created_at__lt=old)
+    delete_rows(attempt, routine.exclude(state__in=Job.ACTIVE).exclude(parent__state__in=Job.ACTIVE))
+    delete_rows(attempt, Session.objects.filter(expire_date__lt=now))
+    with attempt.finishing():
+        Heartbeat.objects.filter(seen_at__lt=old).delete()

@@ -1,0 +1,19 @@
+from annotate.models.accounts import User
+from annotate.models.answers import Answer, Revision, Round
+from annotate.models.consensus import Consensus, Decision, Derived
+from annotate.models.events import Event
+from annotate.models.items import Import, Item
+from annotate.models.jobs import Heartbeat, Job, JobResult
+from annotate.models.members import Invitation, Member, Role
+from annotate.models.releases import Release, ReleaseItem
+from annotate.models.reports import Report, ReportItem
+from annotate.models.runs import Run, RunItem
+from annotate.models.studies import Question, Study
+from annotate.models.uploads import Upload
+from annotate.models.vocabularies import StoredVocabulary
+
+__all__ = [
+    "Answer", "Consensus", "Decision", "Derived", "Event", "Heartbeat", "Import", "Invitation", "Item", "Job",
+    "JobResult", "Member", "Question", "Release", "ReleaseItem", "Report", "ReportItem", "Revision", "Role", "Round",
+    "Run", "RunItem", "StoredVocabulary", "Study", "Upload", "User",
+]  # fmt: skip

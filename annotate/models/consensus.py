@@ -1,0 +1,59 @@
+import msgspec
+from django.db import models
+
+from annotate.models.fields import ValueField
+from corpus.documents import Answers, Mention
+from evaluation.adjudication import Outcome, Ruling, Verdict
+from evaluation.cleaning import Change
+
+
+class Derived(msgspec.Struct, frozen=True):
+    """Everything that follows from an item's answers and decisions."""
+
+    # The revisions that were read, and their mentions under the annotators' pseudonyms.
+    revisions: list[int] = []
+    typed: Answers = {}
+    cleaned: Answers = {}
+    changes: list[Change] = []
+    outcomes: list[Outcome] = []
+    gold: list[Mention] = []
+
+
+class Consensus(models.Model):
+    """The stored result for one answered item. It can always be computed again."""
+
+    item = models.OneToOneField("Item", models.CASCADE, primary_key=True, related_name="consensus")
+    study = models.ForeignKey("Study", models.CASCADE, related_name="consensus", db_index=False)
+    position = models.PositiveIntegerField()
+    # The study's `rules_version` for which this holds, or 0 once the item's answers or decisions change.
+    fresh_for = models.PositiveIntegerField(default=0)
+    # Counts those changes, so that a result computed before one of them is never stored after it.
+    invalidations = models.PositiveIntegerField(default=0)
+    derived = ValueField(Derived, default=Derived)
+
+    # Counted from `derived`, for sums and filters.
+    voters = models.PositiveIntegerField(default=0)
+    cleaning_changes = models.PositiveIntegerField(default=0)
+    gold_mentions = models.PositiveIntegerField(default=0)
+    open_disputes = models.PositiveIntegerField(default=0)
+    flagged_decisions = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["study", "fresh_for"]), models.Index(fields=["study", "position"])]
+
+
+class Decision(models.Model):
+    """An adjudicator's word on a mention. It names the mention by content, and so outlives any consensus."""
+
+    item = models.ForeignKey("Item", models.PROTECT, related_name="decisions")
+    verdict = models.CharField(max_length=10, choices=[(verdict.value, verdict.value) for verdict in Verdict])
+    subject = ValueField(Mention)
+    replacement = ValueField(Mention, null=True)
+    votes = models.PositiveIntegerField()
+    voters = models.PositiveIntegerField()
+    made_by = models.ForeignKey("Member", models.PROTECT, related_name="+")
+    made_at = models.DateTimeField(auto_now_add=True)
+    undone_at = models.DateTimeField(null=True)
+
+    def as_ruling(self) -> Ruling:
+        return Ruling(self.pk, Verdict(self.verdict), self.subject, self.replacement, self.votes, self.voters)

@@ -1,0 +1,51 @@
+import msgspec
+from django.db import models
+
+from annotate.models.consensus import Derived
+from annotate.models.fields import ValueField
+from annotate.models.jobs import JobResult
+from corpus.documents import Document
+
+
+class ReleaseSummary(msgspec.Struct, frozen=True):
+    rule: str = ""
+    cleaning_rules: list[str] = []
+    annotators: list[str] = []
+    # The reason for each, by pseudonym.
+    exclusions: dict[str, str] = {}
+    items: int = 0
+    unanswered_items: int = 0
+    items_with_one_voter: int = 0
+    gold_mentions: int = 0
+    open_disputes: int = 0
+    # SHA-256 of the gold as JSON Lines.
+    checksum: str = ""
+
+
+class Release(JobResult):
+    """A frozen, numbered gold corpus, with everything that produced it."""
+
+    study = models.ForeignKey("Study", models.CASCADE, related_name="releases")
+    number = models.PositiveIntegerField(null=True)
+    study_version = models.PositiveBigIntegerField(default=0)
+    vocabulary = models.ForeignKey("StoredVocabulary", models.PROTECT, null=True, related_name="+")
+    summary = ValueField(ReleaseSummary, default=ReleaseSummary)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="one_release_for_each_number")]
+
+
+class ReleaseItem(models.Model):
+    release = models.ForeignKey(Release, models.CASCADE, related_name="rows", db_index=False)
+    item = models.ForeignKey("Item", models.PROTECT, related_name="+")
+    position = models.PositiveIntegerField()
+    derived = ValueField(Derived)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["release", "position"], name="each_item_once_in_a_release")]
+
+    def gold_document(self) -> Document:
+        return self.item.as_document({"gold": self.derived.gold}, voters=len(self.derived.typed))
+
+    def answers_document(self) -> Document:
+        return self.item.as_document(self.derived.typed)

@@ -1,0 +1,27 @@
+from django import template
+
+from annotate.rendering import figures
+from annotate.rendering.words import RULE_NAMES
+
+register = template.Library()
+register.filter(figures.percent)
+register.filter(figures.interval)
+register.filter(figures.counted)
+register.filter(figures.duration)
+
+
+@register.filter
+def rule_name(rule: str) -> str:
+    return RULE_NAMES.get(rule, f"at least {rule} annotators")
+
+
+@register.filter
+def along(ratio: float) -> str:
+    """A ratio as an SVG length."""
+    return f"{100 * ratio:.3f}%"
+
+
+@register.filter
+def from_top(ratio: float) -> str:
+    """A ratio as an SVG height above the axis, which is measured downwards."""
+    return along(1 - ratio)

@@ -1,0 +1,74 @@
+from allauth.account import views as allauth
+from django.urls import include, path, register_converter
+from django.urls.converters import IntConverter
+
+from annotate.api.answers import AnswerView
+from annotate.views import (
+    accounts,
+    cleaning,
+    consensus,
+    home,
+    jobs,
+    joining,
+    people,
+    releases,
+    results,
+    runs,
+    studies,
+    survey,
+    texts,
+)
+
+
+class _Number(IntConverter):
+    # A longer one would overflow the database's integers.
+    regex = "[0-9]{1,18}"
+
+
+register_converter(_Number, "number")
+
+_study = [
+    path("", studies.overview, name="study"),
+    path("settings/", studies.edit, name="settings"),
+    path("texts/", texts.texts, name="texts"),
+    path("texts/uploads/<number:upload_id>/", texts.preview, name="preview"),
+    path("people/", people.people, name="people"),
+    path("people/<number:member_id>/", people.annotator, name="annotator"),
+    path("people/<number:member_id>/exclude/", people.exclude, name="exclude"),
+    path("people/<number:member_id>/include/", people.include, name="include"),
+    path("people/<number:member_id>/dismiss/", people.dismiss, name="dismiss"),
+    path("links/<number:invitation_id>/revoke/", people.revoke, name="revoke"),
+    path("round/", people.close_or_open, name="round"),
+    path("cleaning/", cleaning.cleaning, name="cleaning"),
+    path("consensus/", consensus.consensus, name="consensus"),
+    path("consensus/rule/", consensus.rule, name="rule"),
+    path("consensus/<number:position>/decide/", consensus.record_decision, name="decide"),
+    path("consensus/<number:position>/undo/", consensus.undo, name="undo"),
+    path("releases/", releases.releases, name="releases"),
+    path("releases/<number:number>/<slug:content>.<slug:extension>", releases.download, name="download_release"),
+    path("runs/", runs.runs, name="runs"),
+    path("runs/start/", runs.start, name="start_run"),
+    path("runs/<number:number>/", runs.run, name="run"),
+    path("runs/<number:number>/output.<slug:extension>", runs.download, name="download_run"),
+    path("results/", results.results, name="results"),
+    path("jobs/", jobs.activity, name="activity"),
+    path("jobs/<number:job_id>/cancel/", jobs.cancel, name="cancel"),
+]
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("health/", home.health, name="health"),
+    path("first-admin/<slug:token>/", accounts.first_admin, name="first_admin"),
+    path("accounts/sign-in/", allauth.login, name="account_login"),
+    path("accounts/sign-out/", allauth.logout, name="account_logout"),
+    path("accounts/password/", allauth.password_change, name="account_change_password"),
+    path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
+    path("studies/new/", studies.create, name="create_study"),
+    path("studies/<number:study_id>/", include(_study)),
+    path("join/<slug:token>/", joining.join, name="join"),
+    path("resume/<slug:token>/", joining.resume, name="resume"),
+    path("surveys/<number:member_id>/", survey.survey, name="survey"),
+    path("surveys/<number:member_id>/submit/", survey.submit, name="submit"),
+    path("surveys/<number:member_id>/thanks/", survey.thanks, name="thanks"),
+    path("api/surveys/<number:member_id>/answers/<number:position>/", AnswerView.as_view(), name="save_answer"),
+]

@@ -1,0 +1,33 @@
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from django.http import Http404, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from corpus.documents import Document
+from corpus.formats import WRITERS
+
+_MEDIA_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv"}
+_PIECE_BYTES = 1 << 16
+
+
+def corpus_download(documents: Iterable[Document], name: str, extension: str) -> StreamingHttpResponse:
+    if extension not in _MEDIA_TYPES:
+        raise Http404
+    return StreamingHttpResponse(
+        _in_pieces(WRITERS[extension](documents, Counter())),
+        content_type=f"{_MEDIA_TYPES[extension]}; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, f"{slugify(name)}.{extension}")},
+    )
+
+
+def _in_pieces(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The server pays for each piece, and a document is a small one."""
+    piece = bytearray()
+    for chunk in chunks:
+        piece += chunk
+        if len(piece) >= _PIECE_BYTES:
+            yield bytes(piece)
+            piece.clear()
+    yield bytes(piece)

@@ -1,0 +1,76 @@
+"""The progress of a page's jobs, which polls until they end and then reloads the page."""
+
+from dataclasses import dataclass
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from annotate.access import needs_role
+from annotate.actions.jobs import cancel_job
+from annotate.models import Heartbeat, Import, Job, Member, Role, Study
+
+_K = Job.Kind
+_WATCHED = {
+    "study": (_K.IMPORT, _K.COMPILE, _K.REFRESH, _K.FREEZE, _K.RUN),
+    "texts": (_K.IMPORT,),
+    "cleaning": (_K.REFRESH,),
+    "consensus": (_K.REFRESH,),
+    "releases": (_K.REFRESH, _K.FREEZE),
+    "runs": (_K.COMPILE, _K.RUN),
+    "results": (_K.FREEZE, _K.REPORT),
+}
+
+
+@dataclass(frozen=True)
+class Activity:
+    section: str
+    active: list[Job]
+    # Items whose votes are yet to be counted, whether or not a job for them exists yet.
+    stale_items: int
+    # The latest job of each kind, where it failed or was cancelled.
+    abandoned: list[Job]
+    worker_alive: bool
+    # The upload of a failed import, for another try with other columns.
+    retry_upload: int | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.active or self.stale_items)
+
+
+def activity_of(study: Study, section: str) -> Activity:
+    """Call this before reading what the jobs produce. A job that ends in between then still reloads the page."""
+    jobs = study.jobs.order_by("pk")
+    active = list(jobs.filter(kind__in=_WATCHED[section], state__in=Job.ACTIVE).exclude(kind=_K.REFRESH))
+    latest = [job for kind in _WATCHED[section] if (job := jobs.filter(kind=kind).last())]
+    abandoned = [job for job in latest if job.state in Job.ABANDONED]
+    study.refresh_from_db()
+    return Activity(
+        section,
+        active,
+        study.stale_consensus.count() if _K.REFRESH in _WATCHED[section] else 0,
+        abandoned,
+        Heartbeat.alive().exists(),
+        Import.objects.filter(job__in=abandoned).values_list("upload", flat=True).first(),
+    )
+
+
+@require_safe
+@needs_role(Role.COORDINATOR, Role.ADJUDICATOR)
+def activity(request: HttpRequest, me: Member) -> HttpResponse:
+    section = request.GET.get("section", "study" if me.is_coordinator else "consensus")
+    if section not in _WATCHED or not (me.is_coordinator or _WATCHED[section] == (_K.REFRESH,)):
+        raise Http404
+    current = activity_of(me.study, section)
+    if not current.is_busy:
+        return HttpResponseClientRefresh()
+    return render(request, "parts/activity.html", {"study": me.study, "activity": current})
+
+
+@require_POST
+@needs_role(Role.COORDINATOR)
+def cancel(request: HttpRequest, me: Member, job_id: int) -> HttpResponse:
+    cancel_job(job=get_object_or_404(me.study.jobs, pk=job_id, parent=None))
+    return HttpResponseClientRefresh()

@@ -1,0 +1,43 @@
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_safe
+
+from annotate.access import needs_role
+from annotate.actions.jobs import start_release
+from annotate.models import Member, ReleaseItem, Role
+from annotate.models.batches import in_batches
+from annotate.views.downloads import corpus_download
+from annotate.views.jobs import activity_of
+from annotate.views.pages import showing_refusals, study_page
+from annotate.views.pipeline import consensus_totals
+
+_CONTENTS = {"gold": ReleaseItem.gold_document, "answers": ReleaseItem.answers_document}
+
+
+@needs_role(Role.COORDINATOR)
+def releases(request: HttpRequest, me: Member) -> HttpResponse:
+    if request.method == "POST":
+        with showing_refusals(request):
+            start_release(by=me)
+        return redirect("releases", me.study_id)
+    activity = activity_of(me.study, "releases")
+    frozen = list(me.study.releases.exclude(number=None).select_related("vocabulary").order_by("-number"))
+    totals = consensus_totals(me.study)
+    context = {
+        "activity": activity,
+        "releases": frozen,
+        "is_current": bool(frozen) and frozen[0].study_version == me.study.version,
+        "totals": totals,
+        "unanswered": me.study.item_count - totals["items"],
+    }
+    return study_page(request, me, "study/releases.html", "releases", **context)
+
+
+@require_safe
+@needs_role(Role.COORDINATOR, reveals_answers=True)
+def download(request: HttpRequest, me: Member, number: int, content: str, extension: str) -> StreamingHttpResponse:
+    release = get_object_or_404(me.study.releases, number=number)
+    if content not in _CONTENTS:
+        raise Http404
+    documents = (_CONTENTS[content](row) for rows in in_batches(release.rows.select_related("item")) for row in rows)
+    return corpus_download(documents, f"{me.study.name} release {number} {content}", extension)

@@ -1,0 +1,1 @@
+"""Timings and accuracy, measured through the interfaces that users call."""

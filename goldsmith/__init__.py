@@ -1,0 +1,1 @@
+"""The ways in: settings, URLs, the Celery app and the command line."""

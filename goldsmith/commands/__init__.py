@@ -1,0 +1,1 @@
+"""The subcommands of `goldsmith`. Only those in `servers` need Django."""

@@ -1,0 +1,167 @@
+"""Commands that print figures."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+import msgspec
+
+from annotate.rendering.figures import interval, percent
+from corpus.documents import Document
+from corpus.errors import InputError
+from evaluation.agreement import Agreement, measure_agreement
+from evaluation.cleaning import cleaned
+from evaluation.comparison import Comparison, compare, only_answer
+from evaluation.scores import RATIOS
+from goldsmith.commands import inputs
+from vocabulary.compiled import Vocabulary
+
+_PAIRS_SHOWN = 28
+
+
+def _print_json(value: object) -> None:
+    click.echo(msgspec.json.format(msgspec.json.encode(value)))
+
+
+def _print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for first, *rest in rows:
+        cells = [first.ljust(widths[0]), *(cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True))]
+        click.echo("  " + "   ".join(cells))
+    click.echo()
+
+
+@click.command()
+@inputs.input_argument
+@inputs.vocabulary_options()
+@inputs.no_clean_option
+@inputs.label_option
+@inputs.json_option
+def agree(
+    path: Path, vocab: Path | None, types: tuple[str, ...], no_clean: bool, label: str | None, as_json: bool
+) -> None:
+    """Measure how far the annotators agree."""
+    vocabulary = inputs.optional_vocabulary(vocab, types)
+    documents = inputs.read_input(path, label)
+    levels = measure_agreement(documents if no_clean else (cleaned(item, vocabulary) for item in documents), vocabulary)
+    if as_json:
+        _print_json(levels)
+    else:
+        for level, agreement in levels.items():
+            _print_agreement(level, agreement)
+
+
+def _print_agreement(level: str, agreement: Agreement) -> None:
+    if agreement.undefined:
+        click.echo(f"{level}: undefined. {agreement.undefined}")
+        return
+    pairs = [pair for pair in agreement.pairs if pair.f1 is not None]
+    mean = agreement.pairwise_f1
+    click.echo(
+        f"{level}: mean pairwise F1 {percent(mean.value)} (95% interval {interval(mean)}), "
+        f"{len(pairs):,} pair(s), {mean.n:,} document(s)"
+    )
+    if len(pairs) <= _PAIRS_SHOWN:
+        rows = [
+            (
+                " and ".join(pair.annotators),
+                percent(pair.f1),
+                f"{pair.matches:,}",
+                f"{pair.mentions:,}",
+                f"{pair.items:,}",
+            )
+            for pair in pairs
+        ]
+        _print_table([("Pair", "F1", "Matches", "Mentions", "Items"), *rows])
+
+
+@click.command()
+@click.argument("gold_path", metavar="GOLD", type=inputs.EXISTING_FILE)
+@click.argument("systems", metavar="SYSTEM...", type=inputs.EXISTING_FILE, nargs=-1, required=True)
+@inputs.vocabulary_options()
+@inputs.label_option
+@click.option("--answers", "answers_path", type=inputs.EXISTING_FILE, help="The annotators' own, for weak precision.")
+@inputs.no_clean_option
+@inputs.json_option
+def score(
+    gold_path: Path,
+    systems: tuple[Path, ...],
+    vocab: Path | None,
+    types: tuple[str, ...],
+    label: str | None,
+    answers_path: Path | None,
+    no_clean: bool,
+    as_json: bool,
+) -> None:
+    """Score recognizers' output against a gold corpus."""
+    vocabulary = inputs.optional_vocabulary(vocab, types)
+    gold = {item.id: item for item in inputs.read_input(gold_path, label)}
+    with _blaming(gold_path):
+        for item in gold.values():
+            only_answer(item)
+        if not any(item.annotations for item in gold.values()):
+            raise InputError("it holds no annotations to score against.")
+    answers = _read_answers(answers_path, gold, label, vocabulary, clean=not no_clean) if answers_path else None
+    comparisons = []
+    for path in systems:
+        found = list(_read_unless_labelled_otherwise(path, label))
+        with _blaming(path):
+            comparisons.append((path.name, compare(gold, found, answers, vocabulary)))
+    for name, comparison in comparisons:
+        if comparison.missing_items:
+            click.echo(
+                f"Note: {name} lacks {comparison.missing_items:,} gold item(s), which count as missed.", err=True
+            )
+    if as_json:
+        _print_json({"systems": [_as_json(name, comparison) for name, comparison in comparisons]})
+    else:
+        for name, comparison in comparisons:
+            _print_comparison(name, comparison)
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+
+
+def _read_unless_labelled_otherwise(path: Path, label: str | None) -> Iterator[Document]:
+    # A dictionary gives no labels, so an unlabelled mention stays.
+    for document in inputs.read_input(path):
+        yield inputs.keep_labels(document, {label.casefold(), ""}) if label else document
+
+
+def _read_answers(
+    path: Path, gold: dict[str, Document], label: str | None, vocabulary: Vocabulary | None, *, clean: bool
+) -> dict[str, Document]:
+    given = (item for item in _read_unless_labelled_otherwise(path, label) if item.id in gold and item.annotations)
+    answers = {item.id: cleaned(item, vocabulary) if clean else item for item in given}
+    if not answers:
+        raise InputError(f"{path.name}: it holds no answer to any gold item.")
+    return answers
+
+
+def _as_json(name: str, comparison: Comparison) -> dict[str, object]:
+    counts = {key: getattr(comparison, key) for key in ("items", "missing_items", "unscored_items")}
+    return {"name": name, **counts, **comparison.scores}
+
+
+def _print_comparison(name: str, comparison: Comparison) -> None:
+    click.echo(f"{name}: {comparison.items:,} item(s)\n")
+    defined = {level: result for level, result in comparison.scores.items() if not result.undefined}
+    headings = ("Recall", "Precision", "Weak precision")
+    pooled: list[tuple[str, ...]] = [("Pooled", *headings, "F1", "Gold", "Found")]
+    means: list[tuple[str, ...]] = [("Mean (95% interval, n)", *headings)]
+    for level, result in defined.items():
+        ratios = (percent(getattr(result, ratio)) for ratio in (*RATIOS, "f1"))
+        pooled.append((level, *ratios, f"{result.counts.gold:,}", f"{result.counts.found:,}"))
+        estimates = (result.mean[ratio] for ratio in RATIOS)
+        means.append((level, *(f"{percent(e.value)} ({interval(e)}, {e.n:,})" if e.n else "–" for e in estimates)))
+    _print_table(pooled)
+    _print_table(means)
+    for level, result in comparison.scores.items():
+        if result.undefined:
+            click.echo(f"  {level}: undefined. {result.undefined}")

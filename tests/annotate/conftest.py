@@ -1,0 +1,34 @@
+import pytest
+from django.core.cache import cache
+
+from tests.annotate import scenes
+
+
+@pytest.fixture(autouse=True)
+def _fresh_site(db, monkeypatch):
+    cache.clear()
+    # The pause lets other connections write, and these tests have none.
+    monkeypatch.setattr("annotate.jobs.attempts._PAUSE_SECONDS", 0)
+
+
+@pytest.fixture
+def coordinator():
+    """The coordinator of a study of two titles."""
+    me = scenes.new_study(scenes.account("cora"))
+    scenes.add_texts(me, "\n".join(scenes.TITLES))
+    return me
+
+
+@pytest.fixture
+def guest(coordinator):
+    return scenes.join(coordinator)
+
+
+@pytest.fixture
+def voters(coordinator):
+    answers = [
+        ("aspirin\nmigraine", "heart attack\nbreast cancer"),
+        ("the aspirin.\nmigraine", "myocardial infarction\nbreast cancer"),
+        ("aspirin\nheadache", "cancer"),
+    ]
+    return [scenes.submit(scenes.join(coordinator), *typed) for typed in answers]

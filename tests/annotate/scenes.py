@@ -1,0 +1,117 @@
+"""Setting a study up through the same actions and jobs that the pages use."""
+
+from itertools import count
+
+from django.core.files.base import ContentFile
+from django.test import Client
+
+from annotate.actions import jobs, members, studies
+from annotate.actions.answers import Save, save_answer, submit_survey
+from annotate.jobs.attempts import Attempt
+from annotate.jobs.dispatcher import dispatch
+from annotate.jobs.runner import perform
+from annotate.models import Job, Role, Study, User
+from corpus.formats import AS_FOUND
+from tests.builders import VOCABULARY
+
+TITLES = ["Aspirin for migraine", "Heart attack after breast cancer"]
+PASSWORD = "correct horse battery"
+_numbers = count(1)
+
+
+def account(name, *, is_admin=False):
+    return User.objects.create_user(f"{name}@example.org", name, PASSWORD, is_admin=is_admin)
+
+
+def new_study(user, *, allows_nothing=False, consent="", questions=()):
+    return studies.create_study(
+        by=user, name="Pilot", instructions="List.", consent=consent, questions=questions, allows_nothing=allows_nothing
+    )
+
+
+def work():
+    """Do the dispatcher's and the worker's part until nothing is left."""
+    for _ in range(100):
+        published = []
+        dispatch(published.append)
+        if not Job.objects.filter(state__in=Job.ACTIVE).exists():
+            return
+        for job_id in published:
+            if attempt := Attempt.claim(job_id):
+                perform(attempt)
+    raise AssertionError("The jobs never ended.")
+
+
+def upload(by, content, name="texts.txt"):
+    return jobs.store_upload(by=by, file=ContentFile(content.encode() if isinstance(content, str) else content, name))
+
+
+def add_texts(by, content, name="texts.txt"):
+    started = jobs.start_import(by=by, upload=upload(by, content, name), reading=AS_FOUND)
+    work()
+    by.study.refresh_from_db()
+    started.job.refresh_from_db()
+    return started.job
+
+
+def add_vocabulary(by, table=VOCABULARY, name="v.csv"):
+    job = jobs.start_compiling(by=by, upload=upload(by, table, name))
+    work()
+    by.study.refresh_from_db()
+    job.refresh_from_db()
+    return job
+
+
+def invite(by, role=Role.ANNOTATOR, *, for_guests=True, single_use=False, **options):
+    return members.create_invitations(by=by, role=role, for_guests=for_guests, single_use=single_use, **options)[0]
+
+
+def join(by, role=Role.ANNOTATOR, user=None):
+    invitation = invite(by, role, for_guests=user is None, single_use=True)
+    return members.join_study(invitation=invitation, user=user, background={})
+
+
+def type_answer(annotator, position, typed, **options):
+    save = Save(typed, writer="page", sequence=next(_numbers), **options)
+    return save_answer(annotator=annotator, item=annotator.study.items.get(position=position), save=save)
+
+
+def submit(annotator, *answers):
+    for position, typed in enumerate(answers, 1):
+        type_answer(annotator, position, typed)
+    submit_survey(annotator=annotator)
+    work()
+    return annotator
+
+
+def freeze(by):
+    release = jobs.start_release(by=by)
+    work()
+    release.refresh_from_db()
+    return release
+
+
+def recognize(by):
+    run = jobs.start_run(by=by, recognizer="dictionary")
+    work()
+    run.refresh_from_db()
+    return run
+
+
+def gold(member):
+    """For each item that has a vote, the wording of its gold concepts."""
+    rows = Study.objects.get(pk=member.study_id).fresh_consensus
+    return [[mention.text for mention in row.derived.gold] for row in rows]
+
+
+def browser_of(member, **options):
+    client = Client(**options)
+    if member.user:
+        client.force_login(member.user)
+    else:
+        client.get(member.resume_path)
+    return client
+
+
+def text_of(response):
+    return (b"".join(response.streaming_content) if response.streaming else response.content).decode()

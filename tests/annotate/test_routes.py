@@ -1,0 +1,177 @@
+"""Every route, asked for by every kind of person, with a secret planted in another annotator's answer."""
+
+from types import SimpleNamespace
+
+import pytest
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import URLResolver, get_resolver, reverse
+
+from annotate.models import Role
+from tests.annotate import scenes
+
+SECRET = "zebrafever"
+MANAGERS = {"coordinator", "admin", "blind coordinator"}
+MANAGERS_WHO_SEE = MANAGERS - {"blind coordinator"}
+SEERS = MANAGERS_WHO_SEE | {"adjudicator"}
+STAFF = MANAGERS | {"adjudicator"}
+ACCOUNTS = STAFF | {"annotator", "outsider"}
+EVERYONE = ACCOUNTS | {"stranger", "guest", "other guest"}
+
+# For each route: its methods, and who is let in.
+ROUTES = {
+    "home": ("GET", EVERYONE),
+    "health": ("GET", EVERYONE),
+    "first_admin": ("GET POST", set()),
+    "account_login": ("GET", EVERYONE),
+    "account_logout": ("GET", EVERYONE),
+    "account_inactive": ("GET", EVERYONE),
+    "account_change_password": ("GET POST", ACCOUNTS),
+    "create_study": ("GET POST", MANAGERS | {"outsider"}),
+    "join": ("GET POST", EVERYONE),
+    "resume": ("GET", EVERYONE),
+    "survey": ("GET", {"guest"}),
+    "submit": ("POST", {"guest"}),
+    "thanks": ("GET", {"guest"}),
+    "save_answer": ("PUT", {"guest"}),
+    "study": ("GET", STAFF | {"annotator"}),
+    "settings": ("GET POST", MANAGERS),
+    "texts": ("GET POST", MANAGERS),
+    "preview": ("GET POST", MANAGERS),
+    "people": ("GET POST", MANAGERS),
+    "annotator": ("GET", MANAGERS_WHO_SEE),
+    "exclude": ("POST", MANAGERS),
+    "include": ("POST", MANAGERS),
+    "dismiss": ("POST", MANAGERS),
+    "revoke": ("POST", MANAGERS),
+    "round": ("POST", MANAGERS),
+    "cleaning": ("GET", SEERS),
+    "consensus": ("GET", SEERS),
+    "rule": ("POST", MANAGERS),
+    "decide": ("POST", SEERS),
+    "undo": ("POST", SEERS),
+    "releases": ("GET POST", MANAGERS),
+    "download_release": ("GET", MANAGERS_WHO_SEE),
+    "runs": ("GET POST", MANAGERS),
+    "start_run": ("POST", MANAGERS),
+    "run": ("GET", MANAGERS),
+    "download_run": ("GET", MANAGERS),
+    "results": ("GET POST", MANAGERS_WHO_SEE),
+    "activity": ("GET", STAFF),
+    "cancel": ("POST", MANAGERS),
+}
+# The ids that name a row by itself, and so could be swapped for another study's.
+GLOBAL_IDS = {"member_id", "upload_id", "invitation_id", "job_id"}
+
+
+def all_routes(patterns=None, inherited=()):
+    for entry in patterns or get_resolver().url_patterns:
+        parameters = (*inherited, *entry.pattern.regex.groupindex)
+        if isinstance(entry, URLResolver):
+            yield from all_routes(entry.url_patterns, parameters)
+        else:
+            yield entry.name, parameters
+
+
+@pytest.fixture
+def site(coordinator, guest):
+    other = scenes.submit(scenes.join(coordinator), f"the {SECRET}", SECRET)
+    scenes.add_vocabulary(coordinator)
+    scenes.freeze(coordinator)
+    run = scenes.recognize(coordinator)
+    blind = scenes.join(coordinator, user=scenes.account("bea"))
+    people = {
+        "coordinator": coordinator,
+        "blind coordinator": scenes.join(coordinator, Role.COORDINATOR, blind.user),
+        "adjudicator": scenes.join(coordinator, Role.ADJUDICATOR, scenes.account("adi")),
+        "annotator": scenes.join(coordinator, user=scenes.account("ann")),
+        "guest": guest,
+        "other guest": scenes.join(coordinator),
+        "outsider": scenes.new_study(scenes.account("otto")),
+        "admin": scenes.new_study(scenes.account("ada", is_admin=True)),
+    }
+    invitation = scenes.invite(coordinator)
+    usual = {
+        "study_id": coordinator.study_id,
+        "member_id": other.pk,
+        "upload_id": scenes.upload(coordinator, "Gout").pk,
+        "invitation_id": invitation.pk,
+        "job_id": run.job_id,
+        "token": invitation.token,
+        "position": 1,
+        "number": 1,
+        "content": "answers",
+        "extension": "csv",
+    }
+    special = {name: {"member_id": guest.pk} for name in ("survey", "submit", "thanks", "save_answer")}
+    special |= {"resume": {"token": guest.token}, "dismiss": {"member_id": people["adjudicator"].pk}}
+
+    def url(route, **changed):
+        values = usual | special.get(route, {}) | changed
+        return reverse(route, kwargs={name: values[name] for name in dict(all_routes())[route]})
+
+    return SimpleNamespace(people=people, url=url)
+
+
+def ask(site, person, method, url):
+    """Whether the person was let in, what they saw, and whether anything was written. Nothing is kept."""
+    with transaction.atomic():
+        client = Client() if person == "stranger" else scenes.browser_of(site.people[person])
+        with CaptureQueriesContext(connection) as queries:
+            response = client.generic(method, url)
+            text = scenes.text_of(response)
+        transaction.set_rollback(True)
+    assert response.status_code in {200, 302, 400, 403, 404}, (person, method, url)
+    sent_to_sign_in = response.get("Location", "").startswith(reverse("account_login"))
+    wrote = any(query["sql"].startswith(("INSERT", "UPDATE", "DELETE")) for query in queries)
+    return SimpleNamespace(
+        let_in=response.status_code not in {403, 404} and not sent_to_sign_in, text=text, wrote=wrote
+    )
+
+
+def test_every_route_is_in_the_table():
+    assert sorted(name for name, _ in all_routes()) == sorted(ROUTES)
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_route_lets_in_only_its_own_people_and_leaks_to_nobody(site, route):
+    methods, allowed = ROUTES[route]
+    for method in methods.split():
+        replies = {person: ask(site, person, method, site.url(route)) for person in EVERYONE}
+        assert {person for person, reply in replies.items() if reply.let_in} == allowed
+        assert {person for person, reply in replies.items() if reply.wrote} <= allowed
+        assert {person for person, reply in replies.items() if SECRET in reply.text} <= SEERS
+
+
+@pytest.mark.parametrize("route", ["annotator", "cleaning", "consensus", "download_release", "results"])
+def test_the_planted_secret_is_there_to_be_leaked(site, route):
+    assert SECRET in ask(site, "coordinator", "GET", site.url(route)).text
+
+
+def test_a_coordinator_cannot_reach_another_studys_rows_through_their_own(site):
+    routes = [name for name, parameters in all_routes() if "study_id" in parameters and GLOBAL_IDS & {*parameters}]
+    own = site.people["outsider"].study_id
+    reached = {
+        route: any(ask(site, "outsider", m, site.url(route, study_id=own)).let_in for m in ROUTES[route][0].split())
+        for route in routes
+    }
+    assert len(reached) >= 7
+    assert reached == dict.fromkeys(routes, False)
+
+
+def test_no_write_is_taken_from_another_site(site):
+    for route, (methods, allowed) in ROUTES.items():
+        for method in set(methods.split()) - {"GET"}:
+            person = site.people["guest" if allowed == {"guest"} else "coordinator"]
+            response = scenes.browser_of(person, enforce_csrf_checks=True).generic(method, site.url(route))
+            assert response.status_code == 403, route
+
+
+def test_a_number_too_large_for_the_database_is_no_such_page(site):
+    for route, parameters in all_routes():
+        for name in set(parameters) - {"token", "content", "extension"}:
+            person = "guest" if ROUTES[route][1] == {"guest"} else "admin"
+            for digits in (18, 30):
+                url = site.url(route, **{name: 777777}).replace("/777777/", f"/{'9' * digits}/")
+                assert not ask(site, person, ROUTES[route][0].split()[0], url).let_in
