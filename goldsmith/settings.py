@@ -138,8 +138,6 @@ REST_FRAMEWORK = {
 
 TIME_ZONE = env.str("GOLDSMITH_TIME_ZONE", "UTC")
 USE_I18N = False
-DATETIME_FORMAT = "j M Y, H:i T"
-DATE_FORMAT = "j M Y"
 
 LOGGING = {
     "version": 1,

@@ -1,4 +1,7 @@
+from datetime import datetime
+
 from django import template
+from django.utils import dateformat
 
 from annotate.rendering import figures
 from annotate.rendering.words import RULE_NAMES
@@ -8,6 +11,11 @@ register.filter(figures.percent)
 register.filter(figures.interval)
 register.filter(figures.counted)
 register.filter(figures.duration)
+
+
+@register.filter(expects_localtime=True)
+def when(moment: datetime) -> str:
+    return dateformat.format(moment, "j M Y, H:i T")
 
 
 @register.filter

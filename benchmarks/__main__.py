@@ -1,0 +1,25 @@
+import importlib
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+import click
+
+SUITES = ("web", "recognizers", "statistics")
+
+
+@click.command()
+@click.argument("suites", nargs=-1, type=click.Choice(SUITES))
+def main(suites: tuple[str, ...]) -> None:
+    """Measure the named suites, or all of them. With DATABASE_URL and BROKER_URL, the web suite uses those servers."""
+    click.echo(f"Python {platform.python_version()} on {os.cpu_count()} cores")
+    for suite in suites or SUITES:
+        click.echo(f"\n{suite}")
+        with tempfile.TemporaryDirectory(prefix="goldsmith-benchmark-") as folder:
+            os.environ["GOLDSMITH_CACHE"] = folder
+            for work, figure in importlib.import_module(f"benchmarks.{suite}").measure(Path(folder)):
+                click.echo(f"  {work:<68}{figure}")
+
+
+main()

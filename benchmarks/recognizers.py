@@ -1,0 +1,31 @@
+"""Accuracy on the dev splits through the command line, and speed on text that the recognizer has not seen."""
+
+import json
+import time
+from pathlib import Path
+
+from benchmarks.tools import DATA, Figures, goldsmith
+from corpus.files import Source
+from corpus.formats import read_documents
+from recognizers import RECOGNIZERS, make_recognizer
+from vocabulary.loading import load_vocabulary
+
+_CORPORA = {"NCBI Disease": ("ncbi-disease", "medic-2012.tsv.gz", ())}
+
+
+def measure(folder: Path) -> Figures:
+    for name in RECOGNIZERS:
+        for title, (corpus, source, options) in _CORPORA.items():
+            gold, vocab, run = DATA / corpus / "dev.pubtator.txt", DATA / "vocabularies" / source, folder / "run.jsonl"
+            goldsmith("recognize", gold, "--with", name, "--vocab", vocab, "--out", run)
+            [system] = json.loads(goldsmith("score", gold, run, "--vocab", vocab, *options, "--json").output)["systems"]
+            figures = " / ".join(f"{100 * system[level]['f1']:.1f}" for level in ("mention", "concept"))
+            yield f"{name}, {title} dev: mention / concept F1", figures
+
+            recognizer = make_recognizer(name, load_vocabulary(Source(vocab)))
+            texts = [item.text for item in read_documents(Source(DATA / corpus / "train.pubtator.txt"))]
+            start = time.process_time()
+            for text in texts:
+                recognizer.recognize(text)
+            speed = sum(map(len, texts)) / (time.process_time() - start)
+            yield f"{name}, {title} train: characters a CPU second, from cold", f"{speed:,.0f}"

@@ -1,0 +1,68 @@
+"""Every page, empty and full, on a phone and a desktop. Set GOLDSMITH_SCREENSHOTS to a folder to keep pictures."""
+
+import os
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser.pages import DESKTOP, PHONE, press, sign_in_as
+from tests.live.people import Admin
+
+STEPS = ["", "texts/", "people/", "cleaning/", "consensus/", "releases/", "runs/", "results/", "settings/"]
+RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
+
+
+@pytest.mark.parametrize(("viewport", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")], ids=["desktop", "phone"])
+def test_no_page_has_an_accessibility_fault_or_spills_sideways(site, new_page, viewport, scheme):
+    site.serve("--demo")
+    page = new_page(viewport=viewport, color_scheme=scheme)
+    faults = []
+
+    def look(name, url=None):
+        if url:
+            page.goto(url if url.startswith("http") else site.url + url)
+        page.wait_for_load_state()
+        for violation in Axe().run(page, options=RULES).response["violations"]:
+            faults.append((name, violation["id"], violation["nodes"][0]["html"]))
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            faults.append((name, "wider than the window"))
+        if folder := os.environ.get("GOLDSMITH_SCREENSHOTS"):
+            page.screenshot(path=Path(folder) / f"{viewport['width']}-{name.replace('/', '')}.png", full_page=True)
+
+    look("first-admin", site.first_admin_link)
+    look("missing", "/nowhere/")
+    look("sign-in", "/accounts/sign-in/")
+    look("not-yours", "/surveys/1/")
+    look("welcome", "/")
+    press(page, "Answer the demo survey")
+    look("join")
+    page.get_by_label("Clinical background").select_option("Nurse")
+    page.get_by_label("I have read").check()
+    press(page, "Begin")
+    page.locator(".word").first.click()
+    press(page, "Submit")
+    look("survey")
+    for box in page.locator("textarea").all():
+        box.fill("migraine")
+    press(page, "Submit")
+    page.wait_for_url("**/thanks/")
+    look("thanks")
+
+    sign_in_as(page, admin := Admin(site))
+    look("home", "/")
+    look("password", "/accounts/password/")
+    look("new-study", "/studies/new/")
+    page.get_by_label("Name of the study").fill("An empty study")
+    press(page, "Create study")
+    empty = page.url.removesuffix("texts/")
+    for step in STEPS:
+        look(f"empty-{step}", empty + step)
+        look(f"full-{step}", f"/studies/2/{step}")
+    look("preview", admin.post(f"{empty}texts/", {"pasted": "PMID\tTitle\n1\tGout in men\n1\tGout in men\n2\tAsthma"}))
+    look("bad-preview", admin.post(f"{empty}texts/", file=("t.csv", b"id,text\n1,Gout, acute\n")))
+    look("run", "/studies/2/runs/1/")
+    page.goto(f"{site.url}/studies/2/people/")
+    press(page, "Annotator 5")
+    look("annotator")
+    assert faults == []

@@ -1,0 +1,77 @@
+"""People who use a live site over plain HTTP, by the same requests as its pages."""
+
+import re
+import uuid
+from itertools import count
+from typing import Any
+
+import requests
+
+from tests.live.site import Site, eventually
+
+ADMIN = {"name": "Ada Admin", "email": "ada@example.org", "password": "correct horse battery"}
+
+
+class Person:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.session = requests.Session()
+        self.session.trust_env = False
+
+    def request(self, method: str, path: str, **options: Any) -> requests.Response:
+        headers = {"X-CSRFToken": self.session.cookies.get("goldsmith_csrf") or ""}
+        url = path if path.startswith("http") else self.site.url + path
+        response = self.session.request(method, url, headers=headers, timeout=120, **options)
+        response.raise_for_status()
+        return response
+
+    def get(self, path: str) -> str:
+        return self.request("GET", path).content.decode()
+
+    def post(self, path: str, data: dict[str, Any] | None = None, file: tuple[str, bytes] | None = None) -> str:
+        """Return the address at which the form ends up."""
+        return self.request("POST", path, data=data, files={"file": file} if file else None).url
+
+
+class Admin(Person):
+    """The site's first admin. Their methods act on the study that they started last."""
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        self.get(site.first_admin_link)
+        self.post(site.first_admin_link, ADMIN)
+
+    def start_study(self, texts: str, name: str = "titles.txt", **settings: str) -> str:
+        form = {"name": "Pilot", "instructions": "List the concepts.", "form-TOTAL_FORMS": 0, "form-INITIAL_FORMS": 0}
+        self.study = self.post("/studies/new/", form | settings).removesuffix("texts/")
+        self.post(self.post(f"{self.study}texts/", file=(name, texts.encode())))
+        self.wait()
+        return self.study
+
+    def wait(self, section: str = "study", seconds: float = 120) -> None:
+        eventually(lambda: "HX-Refresh" in self.request("GET", f"{self.study}jobs/?section={section}").headers, seconds)
+
+    def invite(self) -> str:
+        page = self.get(self.post(f"{self.study}people/", {"kind": "shared", "count": 1}))
+        return str(re.findall(r"http[^\"]+/join/[^\"]+", page)[0])
+
+    def add_vocabulary(self, name: str, content: bytes) -> None:
+        self.post(f"{self.study}runs/", file=(name, content))
+        self.wait()
+
+
+class Guest(Person):
+    def __init__(self, site: Site, link: str, welcome: dict[str, str] | None = None) -> None:
+        super().__init__(site)
+        self.get(link)
+        self.survey = self.post(link, welcome).removeprefix(site.url)
+        self._writer, self._sequence = uuid.uuid4().hex, count(1)
+
+    def save(self, position: int, typed: str) -> None:
+        save = {"typed": typed, "base": 0, "writer": self._writer, "sequence": next(self._sequence)}
+        self.request("PUT", f"/api{self.survey}answers/{position}/", json=save)
+
+    def submit(self, *answers: str) -> None:
+        for position, typed in enumerate(answers, 1):
+            self.save(position, typed)
+        assert self.post(f"{self.survey}submit/").endswith("/thanks/")

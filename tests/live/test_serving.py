@@ -1,0 +1,42 @@
+import os
+import re
+import stat
+from pathlib import Path
+
+import psutil
+import pytest
+import requests
+
+from tests.live.people import Admin, Person
+
+
+def test_the_demo_is_served_with_a_working_worker_until_ctrl_c(site):
+    server = site.serve("--demo")
+    admin = Admin(site)
+    assert "Weak precision, partial" in admin.get("/studies/2/results/")
+    assert "--accent" in admin.get("/static/css/base.css")
+    assert "Gout" in admin.get(f"{admin.start_study('Gout')}texts/")
+    with pytest.raises(requests.HTTPError) as missing:
+        admin.get("/nowhere/")
+    assert "There is no such page" in missing.value.response.text
+
+    family = server.family()
+    assert server.interrupt() == 0
+    _, alive = psutil.wait_procs(family, timeout=5)
+    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    assert not re.search("warning|error|traceback", server.output, re.IGNORECASE)
+
+
+def test_by_default_the_data_is_private_and_in_the_users_data_directory(site, tmp_path):
+    del site.environment["GOLDSMITH_DATA"]
+    site.environment |= {"HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path / "share")}
+    data = Path(site.serve("--no-worker").output.split("Its data is in ")[1].splitlines()[0])
+    assert data.is_relative_to(os.path.realpath(tmp_path))
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (data, data / "secret-key")] == [0o700, 0o600]
+
+
+def test_a_port_in_use_gets_a_message(site):
+    site.serve("--no-worker")
+    second = site.serve("--no-worker")
+    assert (second.process.wait(), "Try another --port" in second.output) == (1, True)
+    assert Person(site).get("/health/") == "ok"
