@@ -12,11 +12,7 @@ os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 app = Celery("goldsmith", include=["annotate.jobs.tasks"])
 app.conf.update(
     task_ignore_result=True,
-    # A job that hangs would renew its lease for ever.
-    task_time_limit=6 * 60 * 60,
     worker_concurrency=settings.WORKER_PROCESSES,
-    # In kilobytes. A process that a job has swollen is replaced once the job ends.
-    worker_max_memory_per_child=150_000,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     broker_connection_retry_on_startup=True,
@@ -26,7 +22,8 @@ if settings.BROKER_URL:
     app.conf.update(broker_url=settings.BROKER_URL, worker_prefetch_multiplier=1)
 else:
     app.conf.update(
-        broker_url=f"sqla+sqlite:///{settings.DATA_DIRECTORY / 'broker.sqlite3'}",
+        # The usual "sqla+" before this would override the transport below.
+        broker_url=f"sqlite:///{settings.DATA_DIRECTORY / 'broker.sqlite3'}",
         broker_transport="goldsmith.embedded_broker:Transport",
         # With a limit, a polling worker idles for two seconds whenever it is reached. The dispatcher sets the pace.
         worker_prefetch_multiplier=0,

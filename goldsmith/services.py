@@ -63,8 +63,12 @@ def serve_web(host: str, port: int) -> None:
     from granian import Granian
     from granian.constants import Interfaces
     from granian.log import LogLevels
+    from granian.server.mp import WorkerProcess
 
     load_django()
+    if sys.platform == "linux":
+        # Granian has no option for this. A process started afresh would load all of Django a second time.
+        WorkerProcess._spawn_method = "fork"
     Granian(
         "goldsmith.wsgi:application",
         address=host,

@@ -1,5 +1,3 @@
-from functools import lru_cache
-
 from django.db.models import Max
 from django.utils import timezone
 
@@ -11,14 +9,12 @@ from annotate.models import Item, Run, RunItem
 from annotate.models.batches import insert_rows
 from recognizers import make_recognizer
 
-# A recognizer remembers the words that it has seen, which helps with the next chunk.
-_recognizer = lru_cache(maxsize=1)(make_recognizer)
 _READ_TOGETHER = 250
 
 
 def recognize_chunk(attempt: Attempt) -> None:
     run = Run.objects.select_related("vocabulary").get(job__parts=attempt.job)
-    recognizer = _recognizer(run.recognizer, run.vocabulary.open())
+    recognizer = make_recognizer(run.recognizer, run.vocabulary.open())
     first, last = attempt.job.arguments["first"], attempt.job.arguments["last"]
     rows = []
     found = 0

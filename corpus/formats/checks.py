@@ -1,5 +1,6 @@
 """What must hold for a document, whatever file it came from."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 
@@ -12,6 +13,7 @@ from corpus.files import Source
 
 # A document and the line on which it starts.
 Record = tuple[int, Document]
+_SPLITS = {"training": "train", "development": "dev", "validation": "dev", "val": "dev", "testing": "test"}
 
 
 def fitted(mention: Mention, text: str) -> Mention:
@@ -42,11 +44,18 @@ def checked(records: Iterable[Record], source: Source) -> Iterator[Document]:
         digest = blake2b(msgspec.json.encode((document.text, document.annotations)), digest_size=8).digest()
         if document.id not in seen:
             seen[document.id] = digest
-            yield document
+            yield _with_standard_split(document)
         elif seen[document.id] == digest:
             source.note(f"item {document.id} is in the file twice, and was read once.", line)
         else:
             raise source.error(f"the id {excerpt(document.id)} was already used for other content.", line)
+
+
+def _with_standard_split(document: Document) -> Document:
+    if not isinstance(given := document.meta.get("split"), str):
+        return document
+    split = unicodedata.normalize("NFKC", given).casefold().strip(". ")
+    return msgspec.structs.replace(document, meta=document.meta | {"split": _SPLITS.get(split, split)})
 
 
 def _problem(document: Document) -> str | None:

@@ -22,7 +22,7 @@ class _Line(msgspec.Struct):
     annotations: dict[str, list[Mention] | None] | None = None
 
 
-_decode_line = msgspec.json.Decoder(_Line).decode
+_decode_line = msgspec.json.Decoder(_Line, strict=False).decode
 _decode_keys = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 

@@ -108,8 +108,6 @@ def _no_wider_than_header(table: Table, source: Source) -> Iterator[Row]:
 def _document(row: Row, columns: dict[str, int], answers: Answers) -> Document:
     cells = {field: value for field in _DETAILS if (value := row.cell(columns.get(field)))}
     meta: dict[str, object] = dict(cells)
-    if "split" in cells:
-        meta["split"] = cells["split"].lower()
     if re.fullmatch(r"\d{1,9}", cells.get("voters", "")):
         meta["voters"] = int(cells["voters"])
     return Document(row.cell(columns.get("id")), row.cell(columns["text"]), meta, answers)
@@ -122,7 +120,9 @@ def _read_mention_rows(
     items: dict[tuple[str, str], tuple[Row, Answers]] = {}
     for line, guarded in rows:
         row = Row(line, [_unguard(cell) for cell in guarded])
-        text = row.cell(columns["text"])
+        if not (text := row.cell(columns["text"])):
+            source.note("this row has no text, and was left out.", line)
+            continue
         _, answers = items.setdefault((row.cell(columns.get("id")), text), (row, {}))
         try:
             _add_mention(answers, {name: row.cell(mention_columns.get(name)) for name in _MENTION_COLUMNS}, text)

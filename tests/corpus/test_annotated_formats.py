@@ -89,3 +89,9 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 def test_a_bad_json_line_is_named(tmp_path, line, message):
     with pytest.raises(InputError, match=message):
         read(file_of(tmp_path, "in.jsonl", f'{{"id": 1, "text": "Fine"}}\n{line}\n'))
+
+
+def test_json_from_other_programs_is_understood(tmp_path):
+    line = '{"id": 2, "text": "Gout", "meta": {"split": " Training."}, "annotations": {"a": [{"spans": [["0", 4.0]]}]}}'
+    expected = Document("2", "Gout", {"split": "train"}, {"a": [Mention("Gout", ((0, 4),))]})
+    assert read(file_of(tmp_path, "in.jsonl", line)) == [expected]

@@ -1,6 +1,8 @@
 import os
 import re
+import sqlite3
 import stat
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -33,6 +35,14 @@ def test_by_default_the_data_is_private_and_in_the_users_data_directory(site, tm
     data = Path(site.serve("--no-worker").output.split("Its data is in ")[1].splitlines()[0])
     assert data.is_relative_to(os.path.realpath(tmp_path))
     assert [stat.S_IMODE(path.stat().st_mode) for path in (data, data / "secret-key")] == [0o700, 0o600]
+
+
+def test_the_embedded_broker_keeps_no_delivered_message(site, tmp_path):
+    site.environment.pop("BROKER_URL", None)
+    site.serve()
+    Admin(site).start_study("Gout")
+    with closing(sqlite3.connect(tmp_path / "data/broker.sqlite3")) as broker:
+        assert broker.execute("SELECT count(*) FROM kombu_message").fetchall() == [(0,)]
 
 
 def test_a_port_in_use_gets_a_message(site):
