@@ -1,8 +1,9 @@
 from allauth.account import views as allauth
-from django.urls import include, path, register_converter
+from django.urls import URLPattern, URLResolver, include, path, register_converter
 from django.urls.converters import IntConverter
 
 from annotate.api.answers import AnswerView
+from annotate.api.concepts import ConceptsView
 from annotate.views import (
     accounts,
     cleaning,
@@ -18,6 +19,7 @@ from annotate.views import (
     survey,
     texts,
 )
+from annotate.views.vocabulary import browsing, choosing, extending, narrowing
 
 
 class _Number(IntConverter):
@@ -27,11 +29,28 @@ class _Number(IntConverter):
 
 register_converter(_Number, "number")
 
-_study = [
+_vocabulary = [
+    path("", browsing.browse, name="vocabulary"),
+    path("concept/", browsing.concept, name="concept"),
+    path("add/", choosing.add, name="add_vocabulary"),
+    path("download/", choosing.download, name="download_vocabulary"),
+    path("use/<number:stored_id>/", choosing.reuse, name="reuse_vocabulary"),
+    path("move/<number:stored_id>/", choosing.move, name="move_vocabulary"),
+    path("licence/", choosing.licence, name="licence"),
+    path("subset/", narrowing.subset, name="subset"),
+    path("names/", extending.additions, name="additions"),
+    path("synonym/", extending.synonym, name="add_synonym"),
+    path("clusters/", extending.clusters, name="clusters"),
+    path("remove/<slug:kind>/<number:place>/", extending.remove, name="remove_addition"),
+    path("overlay.csv", extending.overlay_table, name="overlay_table"),
+]
+
+_study: list[URLPattern | URLResolver] = [
     path("", studies.overview, name="study"),
     path("settings/", studies.edit, name="settings"),
     path("texts/", texts.texts, name="texts"),
     path("texts/uploads/<number:upload_id>/", texts.preview, name="preview"),
+    path("vocabulary/", include(_vocabulary)),
     path("people/", people.people, name="people"),
     path("people/<number:member_id>/", people.annotator, name="annotator"),
     path("people/<number:member_id>/exclude/", people.exclude, name="exclude"),
@@ -71,4 +90,5 @@ urlpatterns = [
     path("surveys/<number:member_id>/submit/", survey.submit, name="submit"),
     path("surveys/<number:member_id>/thanks/", survey.thanks, name="thanks"),
     path("api/surveys/<number:member_id>/answers/<number:position>/", AnswerView.as_view(), name="save_answer"),
+    path("api/surveys/<number:member_id>/concepts/", ConceptsView.as_view(), name="search_concepts"),
 ]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-SUITES = ("web", "recognizers", "statistics")
+SUITES = ("web", "recognizers", "statistics", "vocabularies")
 
 
 @click.command()
@@ -22,4 +22,5 @@ def main(suites: tuple[str, ...]) -> None:
                 click.echo(f"  {work:<68}{figure}")
 
 
-main()
+if __name__ == "__main__":
+    main()

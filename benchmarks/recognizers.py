@@ -8,9 +8,13 @@ from benchmarks.tools import DATA, Figures, goldsmith
 from corpus.files import Source
 from corpus.formats import read_documents
 from recognizers import RECOGNIZERS, make_recognizer
-from vocabulary.loading import load_vocabulary
+from vocabulary.loading import compiled_path
+from vocabulary.lookup import Vocabulary
 
-_CORPORA = {"NCBI Disease": ("ncbi-disease", "medic-2012.tsv.gz", ())}
+_CORPORA = {
+    "NCBI Disease": ("ncbi-disease", "medic-2012.tsv.gz", ()),
+    "BC5CDR": ("bc5cdr", "CTD_diseases.tsv.gz", ("--label", "Disease")),
+}
 
 
 def measure(folder: Path) -> Figures:
@@ -22,7 +26,7 @@ def measure(folder: Path) -> Figures:
             figures = " / ".join(f"{100 * system[level]['f1']:.1f}" for level in ("mention", "concept"))
             yield f"{name}, {title} dev: mention / concept F1", figures
 
-            recognizer = make_recognizer(name, load_vocabulary(Source(vocab)))
+            recognizer = make_recognizer(name, Vocabulary(compiled_path(vocab)))
             texts = [item.text for item in read_documents(Source(DATA / corpus / "train.pubtator.txt"))]
             start = time.process_time()
             for text in texts:

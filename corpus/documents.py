@@ -17,6 +17,8 @@ class Mention(Struct, frozen=True, omit_defaults=True, gc=False):
     attributes: dict[str, Any] = {}
     score: float | None = None
     votes: int | None = None
+    # The preferred names of its concepts, which only an export adds.
+    names: tuple[str, ...] = ()
 
 
 Answers = dict[str, list[Mention]]

@@ -1,17 +1,21 @@
 """Reading a user's file, and writing one whole or not at all."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
+import re
 import secrets
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, Literal, Protocol, cast
 
 from corpus.errors import InputError
 from corpus.limits import LINE_CHARACTERS
@@ -19,62 +23,100 @@ from corpus.limits import LINE_CHARACTERS
 _BLOCK = 1 << 16
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _NOTES_KEPT = 50
+_COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY&SY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
+
+
+class Openable(Protocol):
+    """A path, or a file within an archive."""
+
+    def open(self, mode: Literal["rb"], /) -> IO[bytes]: ...
+
+
+@dataclass
+class Notes:
+    """What a reading left out."""
+
+    kept: list[str] = field(default_factory=list)
+    further: int = 0
+
+    def add(self, note: str) -> None:
+        if len(self.kept) < _NOTES_KEPT:
+            self.kept.append(note)
+        else:
+            self.further += 1
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self.kept
+        if self.further:
+            yield f"There are {self.further:,} more notes."
 
 
 @dataclass
 class Source:
-    """A file being read, gzipped or not, with notes on whatever the reading left out."""
+    """A file being read, compressed or not."""
 
-    path: Path
+    path: Openable
     name: str = ""
-    notes: list[str] = field(default_factory=list)
-    further_notes: int = 0
+    notes: Notes = field(default_factory=Notes)
 
     def __post_init__(self) -> None:
-        self.name = self.name or self.path.name
+        if not self.name and isinstance(self.path, Path):
+            self.name = self.path.resolve().name if self.path.is_dir() else self.path.name
+
+    @property
+    def file_name(self) -> str:
+        """In lower case, without its folders or its compression."""
+        return re.sub(r".*/|\.(gz|bz2|xz)$", "", self.name.lower())
 
     @property
     def extension(self) -> str:
-        return Path(self.name.lower().removesuffix(".gz")).suffix
+        return Path(self.file_name).suffix
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(self._place(cause, line))
 
     def note(self, remark: str, line: int | None = None) -> None:
-        if len(self.notes) < _NOTES_KEPT:
-            self.notes.append(self._place(remark, line))
-        else:
-            self.further_notes += 1
-
-    def all_notes(self) -> list[str]:
-        rest = [f"{self.name}: and {self.further_notes:,} more notes."] if self.further_notes else []
-        return self.notes + rest
+        self.notes.add(self._place(remark, line))
 
     def _place(self, message: str, line: int | None) -> str:
-        unit = "row" if self.is_workbook else "line"
-        return f"{self.name}, {unit} {line}: {message}" if line else f"{self.name}: {message}"
+        if not line:
+            return f"{self.name}: {message}"
+        return f"{self.name}, {'row' if self.is_workbook else 'line'} {line}: {message}"
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        with self.path.open("rb") as file:
-            try:
-                yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if file.peek(2).startswith(b"\x1f\x8b") else file
-            except (EOFError, gzip.BadGzipFile, zlib.error):
-                raise InputError(f"{self.name}: the compressed file is damaged or cut short.") from None
+        try:
+            with self.path.open("rb") as file:
+                start = cast(io.BufferedReader, file).peek(10)
+                yield next((unpack(file) for magic, unpack in _COMPRESSIONS.items() if re.match(magic, start)), file)
+        except (EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
+            raise InputError(f"{self.name}: the compressed file is damaged or cut short.") from None
+
+    @cached_property
+    def start(self) -> bytes:
+        with self.open() as file:
+            return file.read(_BLOCK)
+
+    @property
+    def is_zip(self) -> bool:
+        return self.start.startswith(b"PK\x03\x04")
 
     @cached_property
     def is_workbook(self) -> bool:
+        if not self.is_zip or self.extension in {".xlsx", ".zip", ".nlm"}:
+            return self.is_zip and self.extension == ".xlsx"
         with self.open() as file:
-            return file.read(4) == b"PK\x03\x04"
+            return "xl/workbook.xml" in zipfile.ZipFile(file).namelist()
 
-    def refuse_above(self, limit: int) -> None:
-        """Refuse a file that unpacks to more than `limit` bytes, without keeping any of them."""
-        with self.open() as file:
-            too_large = file.seek(limit) == limit and bool(file.read(1))
-            if not too_large and zipfile.is_zipfile(file):
-                too_large = sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > limit
-        if too_large:
-            raise self.error(f"it unpacks to more than {limit / 1e9:g} GB, the limit for an upload.")
+    def opening(self, lines: int = 5) -> list[str]:
+        """The first lines that are not blank, by which a format is recognised."""
+        if found := list(islice((line for line in self.lines() if not line.isspace()), lines)):
+            return found
+        raise self.error("it is empty.")
 
     @cached_property
     def _encoding(self) -> str:
@@ -101,11 +143,15 @@ class Source:
                 raise self.error(f"it begins as {self._encoding} but goes on otherwise. Save it as UTF-8.") from None
 
 
+def check_writable(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: the folder {path.parent} does not exist.")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write beside `path`, and move the result into place only once it is whole."""
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: the folder {path.parent} does not exist.")
+    check_writable(path)
     draft = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with draft.open("xb") as file:

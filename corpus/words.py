@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from corpus.plurals import singular
+from corpus.spelling import american, spell_greek, without_accents
 
 _LETTERS = r"[^\W_]++(?:[\u0300-\u036f]++[^\W_]*+)*+"
 # A closing sign belongs to its word: "ER+" and "ER-" are opposites.
@@ -13,6 +14,8 @@ WORD = re.compile(f"({_WORD})")
 # A hyphen between two words is spacing; any other mark is a token.
 _TOKEN = re.compile(rf"({_WORD})(?:[-‐‑–](?=\w))?|(\S)")
 _PLAIN_MARKS = str.maketrans("‘’“”−–", "''\"\"--")
+# A space between two numbers is no mere spacing.
+_SPACING = re.compile(r"(?<!\d) | (?!\d)")
 # The one plural that its neighbour must tell from an acronym.
 _HELPFUL_AIDS = re.compile(r"\b(hearing|visual|walking|mobility|decision|sleep|teaching|technical) aids\b")
 
@@ -26,18 +29,19 @@ def word_form(word: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def name_form(word: str) -> str:
-    """The word form without accents, which vocabularies keep or drop as they please."""
+    """The word form without what vocabularies vary as they please: accents, Greek letters and British spelling."""
     form = word_form(word)
-    if form.isascii():
-        return form
-    return "".join(letter for letter in unicodedata.normalize("NFD", form) if not unicodedata.combining(letter))
+    if not form.isascii():
+        form = spell_greek(without_accents(form))
+    # A shorter word is more often an acronym.
+    return american(form) if len(form) > 4 else form
 
 
 @lru_cache(maxsize=1 << 16)
 def phrase_key(phrase: str) -> str:
     """Equal for phrases that differ only in case, spacing, or singular and plural."""
     key = " ".join([word_form(word or mark) for word, mark in _TOKEN.findall(phrase)])
-    return _HELPFUL_AIDS.sub(r"\1 aid", key) if " aids" in key else key
+    return _SPACING.sub("", _HELPFUL_AIDS.sub(r"\1 aid", key) if " aids" in key else key)
 
 
 def name_key(phrase: str) -> str:

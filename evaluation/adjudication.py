@@ -14,8 +14,8 @@ from msgspec.structs import replace
 from corpus.documents import Mention
 from corpus.words import phrase_key
 from evaluation.consensus import Candidate
-from evaluation.sameness import partition, unlinked
-from vocabulary.compiled import Vocabulary
+from evaluation.sameness import member_meant, partition, unlinked
+from vocabulary.lookup import Vocabulary
 
 
 class Verdict(StrEnum):
@@ -87,7 +87,7 @@ def _place_of(subject: Mention, candidates: Sequence[Candidate], vocabulary: Voc
 def _linked(mention: Mention, votes: int, vocabulary: Vocabulary | None) -> Mention:
     """Link an adjudicator's wording as an annotator's would have been."""
     if not mention.spans and not mention.concepts and (concept := partition([mention], vocabulary)[0].concept):
-        mention = replace(mention, concepts=(concept,))
+        mention = replace(mention, concepts=(member_meant(concept, [mention], vocabulary),))
     return replace(mention, votes=votes)
 
 
@@ -103,11 +103,10 @@ def _outcome(candidate: Candidate, rulings: list[Ruling], voters: int, vocabular
 
 
 def gold_mentions(outcomes: Sequence[Outcome], vocabulary: Vocabulary | None) -> list[Mention]:
-    """Each gold concept once, even where an edit has turned one into another."""
-    gold = [outcome.gold for outcome in outcomes if outcome.gold]
-    listed = [mention for mention in gold if not mention.spans]
-    marked = {mention.spans: mention for mention in gold if mention.spans}
-    distinct: dict[object, Mention] = {}
-    for meaning, mention in zip(partition(listed, vocabulary), listed, strict=True):
-        distinct.setdefault(meaning, mention)
-    return [*marked.values(), *distinct.values()]
+    """Each gold concept once. Where an edit has turned one into another, their votes are put together."""
+    gold = [(outcome.gold, outcome.candidate.annotators) for outcome in outcomes if outcome.gold]
+    meanings = iter(partition([mention for mention, _ in gold if not mention.spans], vocabulary))
+    distinct: dict[object, tuple[Mention, set[str]]] = {}
+    for mention, annotators in gold:
+        distinct.setdefault(mention.spans or next(meanings), (mention, set()))[1].update(annotators)
+    return [replace(mention, votes=len(annotators)) for mention, annotators in distinct.values()]

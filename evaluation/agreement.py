@@ -14,7 +14,7 @@ from corpus.identifiers import linked_ids
 from evaluation.intervals import Estimate, bootstrap
 from evaluation.matching import most_pairs, overlapping
 from evaluation.sameness import Meaning, one_concept_each, partition, standard_ids, unlinked
-from vocabulary.compiled import Vocabulary
+from vocabulary.lookup import Vocabulary
 
 if TYPE_CHECKING:
     import numpy as np

@@ -9,7 +9,7 @@ from corpus.documents import Document, Mention
 from corpus.errors import InputError, excerpt
 from corpus.identifiers import linked_ids
 from evaluation.scores import Score, Scorer
-from vocabulary.compiled import Vocabulary
+from vocabulary.lookup import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,9 @@ def _within_subset(mentions: list[Mention], vocabulary: Vocabulary | None) -> li
     kept = []
     for mention in mentions:
         ids = linked_ids(mention)
-        inside = [given for given in ids if not (concept := vocabulary.with_id(given)) or vocabulary.includes(concept)]
+        inside = [
+            given for given in ids if not (concept := vocabulary.with_id(given)) or vocabulary.includes(concept.id)
+        ]
         if inside == ids:
             kept.append(mention)
         elif inside:

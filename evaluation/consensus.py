@@ -10,8 +10,8 @@ from corpus.documents import Document, Mention, Span
 from corpus.errors import InputError
 from corpus.identifiers import NOT_IN_VOCABULARY, linked_ids
 from corpus.words import phrase_key
-from evaluation.sameness import Meaning, concepts_named, one_concept_each, partition, standard_ids
-from vocabulary.compiled import Vocabulary
+from evaluation.sameness import Meaning, concepts_named, member_meant, one_concept_each, partition, standard_ids
+from vocabulary.lookup import Vocabulary
 
 # Whether so many votes, out of so many voters, pass.
 Rule = Callable[[int, int], bool]
@@ -20,6 +20,7 @@ RULES: dict[str, Rule] = {
     # One vote of two is a plain disagreement, so it waits for a decision.
     "half": lambda votes, voters: 2 * votes >= voters and (votes, voters) != (1, 2),
     "majority": lambda votes, voters: 2 * votes > voters,
+    "any": lambda votes, voters: votes > 0,
     "all": lambda votes, voters: votes == voters,
 }
 
@@ -59,6 +60,7 @@ def count_votes(document: Document, rule: Rule, vocabulary: Vocabulary | None) -
         annotators = sorted({annotator for annotator, _ in group})
         mention = replace(
             mention,
+            concepts=tuple(member_meant(c, (ballot for _, ballot in group), vocabulary) for c in mention.concepts),
             label=_commonest([ballot.label for _, ballot in group if ballot.label] or [""]),
             attributes=_shared_attributes([ballot for _, ballot in group]),
             votes=len(annotators),

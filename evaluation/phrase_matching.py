@@ -11,7 +11,7 @@ from corpus.documents import Mention
 from corpus.words import name_key, phrase_key
 from evaluation.matching import most_pairs
 from evaluation.sameness import Meaning, concepts_named, one_concept_each, partition, unlinked
-from vocabulary.compiled import Vocabulary
+from vocabulary.lookup import Vocabulary
 
 
 class Match(StrEnum):
@@ -101,7 +101,11 @@ def _vocabulary_names(mention: Mention, vocabulary: Vocabulary) -> list[str]:
     concept = vocabulary.with_id(mention.concepts[0])
     if concept is None:
         return []
-    return [concept.name, mention.text] if concept.id in concepts_named(mention.text, vocabulary) else [concept.name]
+    return (
+        [concept.name, mention.text]
+        if vocabulary.counted_as(concept.id) in concepts_named(mention.text, vocabulary)
+        else [concept.name]
+    )
 
 
 def _compare(references: list[_Concept], found: list[_Concept]) -> tuple[list[Match], list[Match]]:

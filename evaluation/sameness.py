@@ -1,6 +1,6 @@
 """Which mentions of one item are the same concept. Votes, agreement and scores all ask here."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from corpus.documents import Mention
 from corpus.identifiers import linked_ids, parse_id
 from corpus.words import phrase_key
-from vocabulary.compiled import Vocabulary
+from vocabulary.lookup import Vocabulary
 
 
 class Meaning(NamedTuple):
@@ -20,12 +20,12 @@ class Meaning(NamedTuple):
 
 
 def standard_ids(ids: Iterable[str], vocabulary: Vocabulary | None) -> dict[str, str]:
-    """Map each id to the one spelling of its concept."""
+    """Map each id to the one spelling of its concept, or of its cluster."""
     standard = {}
     unknown = {}
     for given in ids:
-        if concept := vocabulary and vocabulary.with_id(given):
-            standard[given] = concept.id
+        if vocabulary and (concept := vocabulary.with_id(given)):
+            standard[given] = vocabulary.counted_as(concept.id)
         else:
             unknown[given] = parse_id(given)
     # A bare id joins a prefixed one unless two sources use it: OMIM:1400 is not DOID:1400.
@@ -78,4 +78,16 @@ def partition(mentions: Sequence[Mention], vocabulary: Vocabulary | None) -> lis
 
 
 def concepts_named(phrase: str, vocabulary: Vocabulary | None) -> list[str]:
-    return [concept.id for concept in vocabulary.named(phrase)] if vocabulary else []
+    if vocabulary is None:
+        return []
+    return list(dict.fromkeys(vocabulary.counted_as(concept.id) for concept in vocabulary.named(phrase)))
+
+
+def member_meant(concept: str, mentions: Iterable[Mention], vocabulary: Vocabulary | None) -> str:
+    """Of the cluster that `concept` stands for, the member that these mentions gave most often."""
+    if vocabulary is None or not (cluster := vocabulary.clusters.get(concept)):
+        return concept
+    given: Counter[str] = Counter()
+    for mention in mentions:
+        given.update(map(vocabulary.current_id, linked_ids(mention) or [c.id for c in vocabulary.named(mention.text)]))
+    return max(cluster, key=given.__getitem__)

@@ -12,7 +12,7 @@ from evaluation.intervals import Estimate, mean_ratio
 from evaluation.matching import most_pairs, overlapping
 from evaluation.phrase_matching import Judged, Match, judge_phrases
 from evaluation.sameness import standard_ids
-from vocabulary.compiled import Vocabulary
+from vocabulary.lookup import Vocabulary
 
 # Each level, and the field that both the gold and the system must give for it to mean anything.
 LEVELS = {"mention": "spans", "overlap": "spans", "concept": "concepts", "exact": None, "partial": None}

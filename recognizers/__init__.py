@@ -6,7 +6,7 @@ from typing import Protocol
 from corpus.documents import Mention
 from corpus.errors import choose
 from recognizers.dictionary import Dictionary
-from vocabulary.compiled import Vocabulary
+from vocabulary.lookup import Vocabulary
 
 
 class Recognizer(Protocol):

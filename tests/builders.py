@@ -1,9 +1,15 @@
 """Small values for tests."""
 
+import io
+import zipfile
+
 from corpus.documents import Document, Mention
 from corpus.files import Source
 from corpus.formats import Reading, read_documents
-from vocabulary.loading import load_vocabulary
+from vocabulary.loading import compiled_path
+from vocabulary.lookup import Vocabulary
+from vocabulary.overlays import NOTHING_ADDED
+from vocabulary.subsets import Subset
 
 VOCABULARY = """id,name,synonyms,alt_ids,types
 X:1,Myocardial infarction,heart attack|MI,X:91|OLD:1,Disease
@@ -24,8 +30,8 @@ def file_of(folder, name, content):
     return path
 
 
-def vocabulary_of(folder, table=VOCABULARY, types=()):
-    return load_vocabulary(Source(file_of(folder, "vocabulary.csv", table)), types)
+def vocabulary_of(folder, content=VOCABULARY, name="vocabulary.csv", overlay=NOTHING_ADDED, **subset):
+    return Vocabulary(compiled_path(file_of(folder, name, content)), Subset(**subset), overlay)
 
 
 def read(path, **choices):
@@ -48,3 +54,43 @@ def item(*answers, id="1", text="A title"):
     """Each answer is a list of phrases or of mentions, by the annotators a, b, c and so on."""
     given = [[Mention(m) if isinstance(m, str) else m for m in answer] for answer in answers]
     return Document(id, text, {}, dict(zip("abcdefgh", given, strict=False)))
+
+
+def zip_of(files):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def _name_row(cui, name, language="ENG", status="S", source="MSH", suppress="N"):
+    return f"{cui}|{language}|{status}|L1|PF|S1|Y|A1||||{source}|PT|1|{name}|0|{suppress}||\n"
+
+
+# Invented rows in the form of the UMLS. C1 and C2 are each other's parent.
+RRF = {
+    "MRCONSO.RRF": "".join(
+        [
+            _name_row("C1", "Gota", "SPA", "P", "MSHSPA"),
+            _name_row("C1", 'Podagra, "classic"'),
+            _name_row("C1", "Gout", status="P"),
+            _name_row("C1", "Gout NOS", suppress="Y"),
+            _name_row("C2", "Arthritis", status="P", source="NCI"),
+            _name_row("C3", "Swollen toe", status="P", source="NCI"),
+            _name_row("C4", "Colchicine", status="P"),
+        ]
+    ),
+    "MRSTY.RRF": "C1|T047|B2|Disease or Syndrome|AT1||\nC2|T047|B2|Disease or Syndrome|AT1||\n"
+    "C3|T033|A2|Finding|AT1||\nC4|T116|A1|Amino Acid, Peptide, or Protein|AT1||\n",
+    "MRREL.RRF": "".join(
+        f"{first}|A1|AUI|{relation}|{second}|A2|AUI||R1||MSH|MSH|||N||\n"
+        for first, relation, second in [
+            ("C1", "PAR", "C2"),
+            ("C1", "CHD", "C3"),
+            ("C2", "PAR", "C1"),
+            ("C3", "PAR", "C1"),
+        ]
+    ),
+    "MRDEF.RRF": "C1|A1|AT1||MSHSPA|Una artritis.|N||\nC1|A1|AT1||MSH|An arthritis.|N||\n",
+    "MRCUI.RRF": "C7|2020AA|SY|||C8|Y|\nC8|2021AA|SY|||C1|Y|\nC9|2020AA|RO|||C2|Y|\nC4|2020AA|SUBX|||||\n",
+}

@@ -8,6 +8,7 @@ from hypothesis import settings as hypothesis
 
 from goldsmith.cli import main
 from tests.builders import vocabulary_of
+from tests.mock_server import mock_server
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.load_profile("seeded")
@@ -48,3 +49,10 @@ def goldsmith(tmp_path, monkeypatch):
         return json.loads(result.stdout) if "--json" in arguments and not status else result
 
     return run
+
+
+@pytest.fixture
+def publisher(monkeypatch):
+    with mock_server() as server:
+        monkeypatch.setenv("GOLDSMITH_VOCABULARY_MIRROR", server.url)
+        yield server

@@ -1,1 +1,1 @@
-"""Terminologies: read a source, compile it to one immutable file, and look things up in that."""
+"""Terminologies. `sources` reads them, `compiled` makes one immutable file of them, and `lookup` answers from it."""

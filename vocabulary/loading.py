@@ -3,30 +3,47 @@
 import hashlib
 import os
 from collections.abc import Iterable
-from itertools import chain
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from corpus.files import Source
-from vocabulary.compiled import Vocabulary
-from vocabulary.compiler import compile_vocabulary
-from vocabulary.layout import FORMAT_VERSION, Header, is_compiled
-from vocabulary.table import read_table
+from corpus.files import Notes, Source, replacing
+from vocabulary.compiled.layout import FORMAT_VERSION, MAGIC, Header
+from vocabulary.reading import Reading, Selection, Watcher, unwatched
+
+_LARGEST_HASHED = 64_000_000
 
 
-def build_vocabulary(sources: Iterable[Source], path: Path) -> Header:
-    return compile_vocabulary(chain.from_iterable(map(read_table, sources)), path)
+def build_vocabulary(
+    sources: Iterable[Source], path: Path, selection: Selection | None = None, watch: Watcher = unwatched
+) -> Header:
+    from vocabulary.compiled.compiler import compile_vocabulary
+    from vocabulary.sources import read_sources
+
+    reading = Reading(selection or Selection())
+    with replacing(path) as file:
+        return compile_vocabulary(read_sources(sources, reading), file, reading, watch)
 
 
-def load_vocabulary(source: Source, types: Iterable[str] = ()) -> Vocabulary:
-    if is_compiled(source.path):
-        return Vocabulary(source.path, types)
-    with source.path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+def compiled_path(path: Path, notes: Notes | None = None, watch: Watcher = unwatched) -> Path:
+    """The file itself if it is compiled, and otherwise its compiled copy in the cache."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(MAGIC)) == MAGIC:
+                return path
     cache = Path(os.environ.get("GOLDSMITH_CACHE") or user_cache_path("goldsmith"))
-    compiled = cache / f"{digest}.{FORMAT_VERSION}.vocab"
+    compiled = cache / f"{_fingerprint(path)}.{FORMAT_VERSION}.vocab"
     if not compiled.exists():
         cache.mkdir(parents=True, exist_ok=True)
-        build_vocabulary([source], compiled)
-    return Vocabulary(compiled, types)
+        build_vocabulary([Source(path, notes=notes or Notes())], compiled, watch=watch)
+    return compiled
+
+
+def _fingerprint(path: Path) -> str:
+    digest = hashlib.sha256()
+    for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
+        status = file.stat()
+        # Reading all of UMLS to see whether it has changed would take a minute.
+        large = f"{file.resolve()} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}".encode()
+        digest.update(os.fsencode(file.name) + (large if status.st_size > _LARGEST_HASHED else file.read_bytes()))
+    return digest.hexdigest()

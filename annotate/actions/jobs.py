@@ -1,17 +1,22 @@
 """Starting a job is inserting its row. The dispatcher does the rest."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from django.core.files import File
 from django.db import transaction
 from django.db.models import Q
 
+from annotate.actions.history import record_event
 from annotate.actions.studies import lock_study
-from annotate.models import Import, Job, Member, Release, Report, Run, Study, Upload
+from annotate.models import Import, Job, Member, Release, Report, Run, StoredVocabulary, Study, Upload
+from corpus.archives import refuse_above
 from corpus.errors import InputError, choose
 from corpus.formats import Reading
 from corpus.limits import UPLOAD_BYTES
 from recognizers import RECOGNIZERS
+from vocabulary.publishers import PUBLICATIONS
+from vocabulary.reading import Selection
 
 ITEMS_IN_A_CHUNK = 2000
 
@@ -19,7 +24,7 @@ ITEMS_IN_A_CHUNK = 2000
 def store_upload(*, by: Member, file: "File[bytes]") -> Upload:
     upload = Upload.objects.create(study=by.study, name=Path(file.name or "upload").name[-255:], file=file)
     try:
-        upload.source().refuse_above(UPLOAD_BYTES)
+        refuse_above(upload.source(), UPLOAD_BYTES)
     except InputError:
         discard_upload(upload=upload)
         raise
@@ -46,8 +51,21 @@ def start_import(*, by: Member, upload: Upload, reading: Reading) -> Import:
 
 
 @transaction.atomic
-def start_compiling(*, by: Member, upload: Upload) -> Job:
-    return _start_alone(by.study, Job.Kind.COMPILE, arguments={"upload": upload.pk, "by": by.pk})
+def start_compiling(*, by: Member, uploads: Sequence[Upload], selection: Selection | None = None) -> Job:
+    arguments = {"by": by.pk, "uploads": [upload.pk for upload in uploads], "selection": selection or Selection()}
+    return _start_alone(by.study, Job.Kind.COMPILE, arguments=arguments)
+
+
+@transaction.atomic
+def start_download(*, by: Member, publication: str) -> Job:
+    title = choose(PUBLICATIONS, publication, "downloadable vocabulary").title
+    record_event(by=by, deed=f"accepted the terms of {title}")
+    return _start_alone(by.study, Job.Kind.COMPILE, arguments={"by": by.pk, "publication": publication.lower()})
+
+
+@transaction.atomic
+def start_reusing(*, by: Member, stored: StoredVocabulary) -> Job:
+    return _start_alone(by.study, Job.Kind.COMPILE, arguments={"by": by.pk, "stored": stored.pk})
 
 
 @transaction.atomic

@@ -3,7 +3,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from annotate.actions.history import record_event
-from annotate.models import Member, Question, Round, StoredVocabulary, Study, User
+from annotate.models import Member, Question, Round, Study, User
 from evaluation.consensus import rule_named
 
 DEFAULT_INSTRUCTIONS = (
@@ -49,17 +49,11 @@ def change_study(
 @transaction.atomic
 def choose_rule(*, by: Member, rule: str) -> None:
     rule_named(rule)
-    if Study.objects.filter(pk=by.study_id).exclude(rule=rule).update(rule=rule, **_new_rules_version()):
+    if Study.objects.filter(pk=by.study_id).exclude(rule=rule).update(rule=rule, **new_rules_version()):
         record_event(by=by, deed=f"set the consensus rule to “{rule}”")
 
 
-@transaction.atomic
-def adopt_vocabulary(*, by: Member, vocabulary: StoredVocabulary) -> None:
-    Study.objects.filter(pk=by.study_id).update(vocabulary=vocabulary, **_new_rules_version())
-    record_event(by=by, deed=f"set the vocabulary to {vocabulary.name}")
-
-
-def _new_rules_version() -> dict[str, object]:
+def new_rules_version() -> dict[str, object]:
     return {"rules_version": F("rules_version") + 1, "version": F("version") + 1}
 
 

@@ -1,17 +1,12 @@
 """The survey's autosave."""
 
-from typing import Any
-
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers, status
-from rest_framework.authentication import SessionAuthentication
-from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
-from annotate.access import own_annotator
 from annotate.actions.answers import Save, StaleSaveError, save_answer
+from annotate.api.annotators import AnnotatorView
 from annotate.models import Revision
 from corpus.errors import InputError
 
@@ -27,21 +22,9 @@ class SaveSerializer(serializers.Serializer[Save]):
     active_ms = serializers.IntegerField(min_value=0, max_value=_LARGEST_COUNT, default=0)
 
 
-class SessionOrGuest(SessionAuthentication):
-    """DRF checks for forged requests only where there is an account, but a guest's session is a credential too."""
-
-    def authenticate(self, request: Request) -> tuple[Any, None]:
-        self.enforce_csrf(request)
-        return request._request.user, None
-
-
-class AnswerView(APIView):
-    authentication_classes = [SessionOrGuest]
-
+class AnswerView(AnnotatorView):
     def put(self, request: Request, member_id: int, position: int) -> Response:
-        me = own_annotator(request._request, member_id)
-        if me is None:
-            raise PermissionDenied("Sign in, or open your private link.")
+        me = self.annotator(member_id)
         item = get_object_or_404(me.study.items.only("study"), position=position)
         serializer = SaveSerializer(data=request.data)
         serializer.is_valid(raise_exception=True)

@@ -1,6 +1,6 @@
 """One worker's claim on a job."""
 
-import threading
+import mmap
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from annotate.models import Job
 
-_RENEWAL_SECONDS = 0.5
+_DONE, _LOST = range(2)
 # SQLite does not queue writers fairly. Without a pause after each batch, annotators' saves would starve.
 _PAUSE_SECONDS = 0.03
 
@@ -25,8 +25,8 @@ class ClaimLostError(Exception):
 class Attempt:
     def __init__(self, job: Job) -> None:
         self.job = job
-        self._done = 0
-        self._lost = False
+        # Shared between the process that does the job and the one that renews its lease.
+        self._shared = memoryview(mmap.mmap(-1, 16)).cast("q")
 
     @classmethod
     def claim(cls, job_id: int) -> "Attempt | None":
@@ -43,13 +43,13 @@ class Attempt:
 
     def advance(self, steps: int = 1) -> None:
         """Count progress, and stop here if the job is no longer ours."""
-        if self._lost:
+        if self._shared[_LOST]:
             raise ClaimLostError
-        self._done += steps
+        self._shared[_DONE] += steps
 
-    def expect(self, total: int) -> None:
-        self._done = 0
-        self._while_current.update(total=total)
+    def expect(self, total: int | None, unit: str = "") -> None:
+        self._shared[_DONE] = 0
+        self._while_current.update(done=0, total=total, unit=unit)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -69,32 +69,21 @@ class Attempt:
     def _fenced(self, **fields: object) -> Iterator[None]:
         with transaction.atomic():
             # The update locks the job's row, so it cannot be cancelled or taken over before this commits.
-            if not self._while_current.update(done=self._done, **_lease(), **fields):
+            if not self._while_current.update(done=self._shared[_DONE], **_lease(), **fields):
                 raise ClaimLostError
             yield
 
     def fail(self, message: str) -> None:
         self._while_current.update(state=Job.State.FAILED, error=message)
 
-    @contextmanager
-    def renewing(self) -> Iterator[None]:
-        """Keep the lease, and report progress, however long the job goes without writing."""
-        ended = threading.Event()
+    def renew(self) -> None:
+        """Keep the lease and report progress, however long the job goes without writing."""
+        with suppress(DatabaseError):
+            self._shared[_LOST] = not self._while_current.update(done=self._shared[_DONE], **_lease())
+        connection.close_if_unusable_or_obsolete()
 
-        def renew() -> None:
-            while not self._lost and not ended.wait(_RENEWAL_SECONDS):
-                with suppress(DatabaseError):
-                    self._lost = not self._while_current.update(done=self._done, **_lease())
-                connection.close_if_unusable_or_obsolete()
-            connection.close()
-
-        thread = threading.Thread(target=renew, daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            ended.set()
-            thread.join()
+    def give_up_lease(self) -> None:
+        self._while_current.update(lease_ends_at=timezone.now())
 
 
 def _lease() -> dict[str, object]:

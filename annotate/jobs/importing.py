@@ -41,7 +41,7 @@ def import_texts(attempt: Attempt) -> None:
     with attempt.finishing():
         Study.objects.filter(pk=study.pk).update(item_count=F("item_count") + added)
         Import.objects.filter(pk=result.pk).update(
-            finished_at=timezone.now(), item_count=added, notes=source.all_notes()
+            finished_at=timezone.now(), item_count=added, notes=list(source.notes)
         )
         record_event(by=result.started_by, deed=f"imported {added:,} item{'s' * (added != 1)} from {result.file_name}")
         discard_upload(upload=upload)

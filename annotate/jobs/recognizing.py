@@ -14,7 +14,7 @@ _READ_TOGETHER = 250
 
 def recognize_chunk(attempt: Attempt) -> None:
     run = Run.objects.select_related("vocabulary").get(job__parts=attempt.job)
-    recognizer = make_recognizer(run.recognizer, run.vocabulary.open())
+    recognizer = make_recognizer(run.recognizer, run.vocabulary.opened)
     first, last = attempt.job.arguments["first"], attempt.job.arguments["last"]
     rows = []
     found = 0

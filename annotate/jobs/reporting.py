@@ -19,7 +19,7 @@ def compute_report(attempt: Attempt) -> None:
     release, run = report.release, report.run
     delete_rows(attempt, report.rows.all())
     # A run's links mean something only in its own vocabulary.
-    scorer = Scorer(run.vocabulary.open() if run else None)
+    scorer = Scorer(run.vocabulary.opened if run else None)
 
     def score_and_yield_answers() -> Iterator[Document]:
         for rows in in_batches(release.rows.select_related("item")):
@@ -30,7 +30,7 @@ def compute_report(attempt: Attempt) -> None:
             yield from (row.item.as_document(row.derived.cleaned) for row in rows)
             attempt.advance(len(rows))
 
-    agreement = measure_agreement(score_and_yield_answers(), release.vocabulary.open() if release.vocabulary else None)
+    agreement = measure_agreement(score_and_yield_answers(), release.vocabulary.opened if release.vocabulary else None)
     report.figures = Figures(agreement, scorer.scores() if scorer.items else {}, scorer.items)
     report.finished_at = timezone.now()
     with attempt.finishing():

@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 # Each must end in `attempt.finishing()`, and must cope with what an earlier attempt left behind.
 HANDLERS: dict[str, Callable[[Attempt], None]] = {
     Job.Kind.IMPORT: importing.import_texts,
-    Job.Kind.COMPILE: compiling.compile_upload,
+    Job.Kind.COMPILE: compiling.prepare_vocabulary,
     Job.Kind.REFRESH: refreshing.refresh_study,
     Job.Kind.FREEZE: freezing.freeze_release,
     Job.Kind.RUN: recognizing.finish_run,

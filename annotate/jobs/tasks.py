@@ -2,24 +2,41 @@ import signal
 
 from billiard.context import ForkProcess
 from celery import shared_task
+from django.db import connection
 
 from annotate.jobs.attempts import Attempt
 from annotate.jobs.runner import perform
 
+_RENEWAL_SECONDS = 1
 _LONGEST_JOB_SECONDS = 6 * 60 * 60
 
 
 @shared_task
 def perform_job(job_id: int) -> None:
-    # A process of its own gives back all that the job loaded, so that an idle worker stays small.
-    process = ForkProcess(target=_attempt, args=(job_id,))
+    """Do the job in a process of its own, and keep its lease from this one.
+
+    That process gives back all the memory that the job took, and a long call into a library cannot hold up the lease.
+    """
+    attempt = Attempt.claim(job_id)
+    # Two processes must not share a connection.
+    connection.close()
+    if attempt is None:
+        return
+    process = ForkProcess(target=_perform, args=(attempt,))
     process.start()
-    process.join()
+    while _outlasts(process, _RENEWAL_SECONDS):
+        attempt.renew()
+    if process.exitcode:
+        attempt.give_up_lease()
 
 
-def _attempt(job_id: int) -> None:
-    # A job that hangs would renew its lease for ever.
+def _outlasts(process: ForkProcess, seconds: int) -> bool:
+    process.join(seconds)
+    return process.is_alive()
+
+
+def _perform(attempt: Attempt) -> None:
+    # A job that hangs would have its lease renewed for ever.
     signal.alarm(_LONGEST_JOB_SECONDS)
-    if attempt := Attempt.claim(job_id):
-        with attempt.renewing():
-            perform(attempt)
+    perform(attempt)
+    connection.close()

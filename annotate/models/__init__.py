@@ -10,10 +10,10 @@ from annotate.models.reports import Report, ReportItem
 from annotate.models.runs import Run, RunItem
 from annotate.models.studies import Question, Study
 from annotate.models.uploads import Upload
-from annotate.models.vocabularies import StoredVocabulary
+from annotate.models.vocabularies import StoredVocabulary, StudyVocabulary, VocabularyMove
 
 __all__ = [
     "Answer", "Consensus", "Decision", "Derived", "Event", "Heartbeat", "Import", "Invitation", "Item", "Job",
     "JobResult", "Member", "Question", "Release", "ReleaseItem", "Report", "ReportItem", "Revision", "Role", "Round",
-    "Run", "RunItem", "StoredVocabulary", "Study", "Upload", "User",
+    "Run", "RunItem", "StoredVocabulary", "Study", "StudyVocabulary", "Upload", "User", "VocabularyMove",
 ]  # fmt: skip

@@ -12,7 +12,7 @@ class Job(models.Model):
 
     class Kind(models.TextChoices):
         IMPORT = "import", "Importing texts"
-        COMPILE = "compile", "Compiling the vocabulary"
+        COMPILE = "compile", "Preparing the vocabulary"
         REFRESH = "refresh", "Counting votes"
         FREEZE = "freeze", "Freezing the release"
         RUN = "run", "Running the recognizer"
@@ -43,6 +43,8 @@ class Job(models.Model):
     lease_ends_at = models.DateTimeField(null=True)
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(null=True)
+    # What `done` counts, where that is not items.
+    unit = models.CharField(max_length=50, blank=True)
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

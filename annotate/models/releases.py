@@ -28,7 +28,7 @@ class Release(JobResult):
     study = models.ForeignKey("Study", models.CASCADE, related_name="releases")
     number = models.PositiveIntegerField(null=True)
     study_version = models.PositiveBigIntegerField(default=0)
-    vocabulary = models.ForeignKey("StoredVocabulary", models.PROTECT, null=True, related_name="+")
+    vocabulary = models.ForeignKey("StudyVocabulary", models.PROTECT, null=True, related_name="+")
     summary = ValueField(ReleaseSummary, default=ReleaseSummary)
 
     class Meta:

@@ -11,7 +11,7 @@ class Run(JobResult):
     study = models.ForeignKey("Study", models.CASCADE, related_name="runs")
     number = models.PositiveIntegerField(null=True)
     recognizer = models.CharField(max_length=100)
-    vocabulary = models.ForeignKey("StoredVocabulary", models.PROTECT, related_name="+")
+    vocabulary = models.ForeignKey("StudyVocabulary", models.PROTECT, related_name="+")
     item_count = models.PositiveIntegerField()
     mention_count = models.PositiveBigIntegerField(default=0)
 

@@ -5,7 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from annotate.models.fields import ValueField
-from vocabulary.compiled import Vocabulary
+from vocabulary.lookup import Vocabulary
 
 if TYPE_CHECKING:
     from annotate.models import Consensus, Item, Round
@@ -31,7 +31,7 @@ class Study(models.Model):
     questions = ValueField(list[Question], default=list)
     allows_nothing = models.BooleanField(default=False)
     rule = models.CharField(max_length=20, default="half")
-    vocabulary = models.ForeignKey("StoredVocabulary", models.PROTECT, null=True, related_name="+")
+    vocabulary = models.ForeignKey("StudyVocabulary", models.PROTECT, null=True, related_name="+")
     is_demo = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -63,4 +63,4 @@ class Study(models.Model):
         return self.consensus.filter(fresh_for__lt=self.rules_version)
 
     def open_vocabulary(self) -> Vocabulary | None:
-        return self.vocabulary.open() if self.vocabulary else None
+        return self.vocabulary.opened if self.vocabulary else None

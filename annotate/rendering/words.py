@@ -4,7 +4,7 @@ RULE_NAMES = {
     "half": "at least half of the annotators",
     "majority": "more than half of the annotators",
     "all": "all of the annotators",
-    "1": "any annotator",
+    "any": "any annotator",
     **{str(votes): f"at least {votes} annotators" for votes in range(2, 7)},
 }
 RATIO_NAMES = {"recall": "Recall", "precision": "Precision", "weak_precision": "Weak precision"}

@@ -31,3 +31,15 @@ class Form(forms.Form):
             yield
         except InputError as error:
             self.add_error(None, str(error))
+
+
+class _FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    widget = _FilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean_one = super().clean
+        return [clean_one(file, initial) for file in data or [None]]

@@ -18,7 +18,8 @@ _WATCHED = {
     "cleaning": (_K.REFRESH,),
     "consensus": (_K.REFRESH,),
     "releases": (_K.REFRESH, _K.FREEZE),
-    "runs": (_K.COMPILE, _K.RUN),
+    "vocabulary": (_K.COMPILE,),
+    "runs": (_K.RUN,),
     "results": (_K.FREEZE, _K.REPORT),
 }
 

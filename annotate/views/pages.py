@@ -19,6 +19,7 @@ M = TypeVar("M", bound=Model)
 # The route and title of each step of a study, in order.
 STEPS = {
     "texts": "Texts",
+    "vocabulary": "Vocabulary",
     "people": "Annotators",
     "cleaning": "Cleaning",
     "consensus": "Consensus",
@@ -26,7 +27,7 @@ STEPS = {
     "runs": "Recognizers",
     "results": "Results",
 }
-_ADJUDICATORS_STEPS = ("cleaning", "consensus")
+_ADJUDICATORS_STEPS = ("vocabulary", "cleaning", "consensus")
 
 
 def study_page(request: HttpRequest, me: Member, template: str, section: str, **context: Any) -> HttpResponse:

@@ -52,6 +52,7 @@ def pipeline(study: Study) -> list[Step]:
     # Whether each step is done, what to say of it, and what to do about it.
     steps = {
         "texts": (study.item_count, f"{counted(study.item_count, 'item')}.", "Add texts"),
+        "vocabulary": (study.vocabulary, study.vocabulary.name if study.vocabulary else "Optional.", ""),
         "people": (voting, people or "Nobody has joined yet.", "Follow progress" if joined else "Invite annotators"),
         "cleaning": (answered, counting or cleaning or "Happens by itself as surveys arrive.", ""),
         "consensus": (

@@ -40,4 +40,6 @@ def download(request: HttpRequest, me: Member, number: int, content: str, extens
     if content not in _CONTENTS:
         raise Http404
     documents = (_CONTENTS[content](row) for rows in in_batches(release.rows.select_related("item")) for row in rows)
-    return corpus_download(documents, f"{me.study.name} release {number} {content}", extension)
+    return corpus_download(
+        request, documents, release.vocabulary, f"{me.study.name} release {number} {content}", extension
+    )

@@ -1,37 +1,23 @@
-from django import forms
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from annotate.access import needs_role
-from annotate.actions.jobs import start_compiling, start_run, store_upload
+from annotate.actions.jobs import start_run
 from annotate.models import Member, Role
 from annotate.models.batches import in_batches
 from annotate.rendering.marks import marked_text
 from annotate.views.downloads import corpus_download
-from annotate.views.forms import Form
 from annotate.views.jobs import activity_of
 from annotate.views.pages import page_by_position, showing_refusals, study_page
 
 
-class VocabularyForm(Form):
-    file = forms.FileField(
-        label="Vocabulary table",
-        help_text="CSV, TSV or XLSX, gzipped or not, with the columns id and name. Optional columns are synonyms, "
-        "alt_ids, types and parents, with several values joined by |.",
-    )
-
-
+@require_safe
 @needs_role(Role.COORDINATOR)
 def runs(request: HttpRequest, me: Member) -> HttpResponse:
-    form = VocabularyForm.of(request)
-    if form.is_valid():
-        with form.showing_refusals():
-            start_compiling(by=me, upload=store_upload(by=me, file=form.cleaned_data["file"]))
-            return redirect("runs", me.study_id)
     activity = activity_of(me.study, "runs")
-    finished = me.study.runs.exclude(number=None).select_related("vocabulary").order_by("-number")
-    return study_page(request, me, "study/runs.html", "runs", form=form, runs=finished, activity=activity)
+    finished = me.study.runs.exclude(number=None).select_related("vocabulary__stored").order_by("-number")
+    return study_page(request, me, "study/runs.html", "runs", runs=finished, activity=activity)
 
 
 @require_POST
@@ -47,7 +33,7 @@ def start(request: HttpRequest, me: Member) -> HttpResponse:
 def run(request: HttpRequest, me: Member, number: int) -> HttpResponse:
     chosen = get_object_or_404(me.study.runs, number=number)
     page, rows = page_by_position(request, chosen.rows.select_related("item"), chosen.item_count)
-    vocabulary = chosen.vocabulary.open()
+    vocabulary = chosen.vocabulary.opened
     shown = [
         (
             row.item,
@@ -65,4 +51,4 @@ def download(request: HttpRequest, me: Member, number: int, extension: str) -> S
     chosen = get_object_or_404(me.study.runs, number=number)
     rows = (row for batch in in_batches(chosen.rows.select_related("item")) for row in batch)
     documents = (row.item.as_document({chosen.recognizer: row.mentions}) for row in rows)
-    return corpus_download(documents, f"{me.study.name} run {number}", extension)
+    return corpus_download(request, documents, chosen.vocabulary, f"{me.study.name} run {number}", extension)

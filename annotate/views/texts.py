@@ -119,4 +119,4 @@ def _opening_items(study: Study, upload: Upload, reading: Reading) -> dict[str, 
     # One more batch shows whether the first was the whole file.
     more = list(islice(batches, 1))
     count = len(documents) + sum(map(len, more))
-    return {"documents": documents[:_ITEMS_SHOWN], "count": count, "has_more": bool(more), "notes": source.all_notes()}
+    return {"documents": documents[:_ITEMS_SHOWN], "count": count, "has_more": bool(more), "notes": list(source.notes)}

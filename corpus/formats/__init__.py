@@ -4,7 +4,6 @@ import gzip
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
@@ -53,9 +52,7 @@ AS_FOUND = Reading()
 def detect_format(source: Source) -> str:
     if source.is_workbook:
         return "table"
-    opening = list(islice((line for line in source.lines() if not line.isspace()), 5))
-    if not opening:
-        raise source.error("it is empty.")
+    opening = source.opening()
     return next(name for name, reader in READERS.items() if reader.claims(source, opening))
 
 

@@ -13,6 +13,8 @@ from corpus.files import Source
 
 # A document and the line on which it starts.
 Record = tuple[int, Document]
+# What a format of spans cannot hold.
+WITHOUT_A_SPAN = "mentions without a span"
 _SPLITS = {"training": "train", "development": "dev", "validation": "dev", "val": "dev", "testing": "test"}
 
 

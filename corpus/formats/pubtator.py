@@ -10,7 +10,7 @@ import msgspec
 from corpus.documents import Document, Mention
 from corpus.errors import InputError, excerpt
 from corpus.files import Source
-from corpus.formats.checks import Record, fitted
+from corpus.formats.checks import WITHOUT_A_SPAN, Record, fitted
 from corpus.identifiers import split_ids
 
 # The format has no place for an annotator's name.
@@ -95,7 +95,7 @@ def write(documents: Iterable[Document], left_out: Counter[str]) -> Iterator[byt
         lines = [f"{document.id}|t|{text[:cut]}", f"{document.id}|a|{text[cut + 1 :]}"]
         for mention in (mention for mentions in document.annotations.values() for mention in mentions):
             if not mention.spans:
-                left_out["mentions without a span"] += 1
+                left_out[WITHOUT_A_SPAN] += 1
                 continue
             left_out["gaps within discontinuous mentions"] += len(mention.spans) > 1
             left_out["scores, votes and attributes"] += bool(mention.attributes or mention.score or mention.votes)

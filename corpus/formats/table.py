@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from msgspec.structs import replace
+
 from corpus.documents import Answers, Document, Mention
 from corpus.errors import InputError, excerpt
 from corpus.files import Source
@@ -24,7 +26,7 @@ FIELDS = {
     "split": ("split", "partition"),
     "voters": ("voters",),
 }
-_MENTION_COLUMNS = ("annotator", "mention", "label", "concepts", "spans", "score", "votes")
+_MENTION_COLUMNS = ("annotator", "mention", "label", "concepts", "spans", "score", "votes", "names")
 _KNOWN = frozenset(chain(_MENTION_COLUMNS, *FIELDS.values()))
 _DETAILS = ("group", "genre", "split", "voters")
 # What a spreadsheet would run as a formula, behind any apostrophes that already guard it.
@@ -88,7 +90,12 @@ def read(source: Source, chosen: Columns | None = None, *, has_header: bool = Fa
         return
     for row in rows:
         if row.cell(table.columns["text"]):
-            yield row.line, _document(row, table.columns, {})
+            document = _document(row, table.columns, {})
+            if "id" in table.columns and not document.id:
+                # A bare number could pass for a PMID.
+                document = replace(document, id=f"row-{row.line}")
+                source.note(f"this row has no id, and was given “{document.id}”.", row.line)
+            yield row.line, document
         else:
             source.note("this row has no text, and was left out.", row.line)
 
@@ -119,7 +126,7 @@ def _read_mention_rows(
     # Sorting in a spreadsheet scatters an item's rows, so they are gathered first.
     items: dict[tuple[str, str], tuple[Row, Answers]] = {}
     for line, guarded in rows:
-        row = Row(line, [_unguard(cell) for cell in guarded])
+        row = Row(line, [unguard(cell) for cell in guarded])
         if not (text := row.cell(columns["text"])):
             source.note("this row has no text, and was left out.", line)
             continue
@@ -148,17 +155,18 @@ def _add_mention(answers: Answers, cells: dict[str, str], text: str) -> None:
         votes = int(cells["votes"]) if cells["votes"] else None
     except ValueError:
         raise InputError("spans must look like 0..6|19..25, and a score and votes must be numbers") from None
-    mention = Mention(cells["mention"], spans, cells["label"], split_ids(cells["concepts"]), {}, score, votes)
+    names = tuple(cells["names"].split("|")) if cells["names"] else ()
+    mention = Mention(cells["mention"], spans, cells["label"], split_ids(cells["concepts"]), {}, score, votes, names)
     mentions.append(fitted(mention, text) if spans else mention)
 
 
-def _guard(cell: str) -> str:
+def guard(cell: str) -> str:
     # An apostrophe makes a spreadsheet show a formula as text. It also keeps leading space, which offsets count.
     return f"'{cell}" if _FORMULA.match(cell) or cell.lstrip("'")[:1].isspace() else cell
 
 
-def _unguard(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _guard(cell[1:]) == cell else cell
+def unguard(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and guard(cell[1:]) == cell else cell
 
 
 def write(documents: Iterable[Document], left_out: Counter[str], separator: str = ",") -> Iterator[bytes]:
@@ -169,8 +177,8 @@ def write(documents: Iterable[Document], left_out: Counter[str], separator: str 
     for document in documents:
         left_out["further details of items"] += bool(document.meta.keys() - _DETAILS)
         details = [str(document.meta.get(field, "")) for field in _DETAILS]
-        item = [_guard(cell) for cell in (document.id, document.text, *details)]
-        writer.writerows(item + [_guard(cell) for cell in cells] for cells in _mention_rows(document, left_out))
+        item = [guard(cell) for cell in (document.id, document.text, *details)]
+        writer.writerows(item + [guard(cell) for cell in cells] for cells in _mention_rows(document, left_out))
         yield buffer.getvalue().encode()
         buffer.seek(0)
         buffer.truncate()
@@ -185,5 +193,6 @@ def _mention_rows(document: Document, left_out: Counter[str]) -> Iterator[list[s
             left_out["attributes"] += bool(mention.attributes)
             # Excel would turn "4-12" into a date and "4:12" into a time.
             spans = "|".join(f"{start}..{end}" for start, end in mention.spans)
+            names = "|".join(mention.names)
             numbers = ["" if number is None else str(number) for number in (mention.score, mention.votes)]
-            yield [annotator, mention.text, mention.label, "|".join(mention.concepts), spans, *numbers]
+            yield [annotator, mention.text, mention.label, "|".join(mention.concepts), spans, *numbers, names]

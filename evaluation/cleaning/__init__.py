@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from corpus.documents import Answers, Document, Mention
 from evaluation.cleaning.conjunctions import split_at_and
 from evaluation.cleaning.determiners import drop_determiner
+from evaluation.cleaning.lists import drop_remark, split_list
 from evaluation.cleaning.punctuation import tidy_punctuation
-from vocabulary.compiled import Vocabulary
+from vocabulary.lookup import Vocabulary
 
 
 class Rule(Protocol):
@@ -20,6 +21,8 @@ class Rule(Protocol):
 
 RULES: dict[str, Rule] = {
     "spaces and punctuation": tidy_punctuation,
+    "several on one line": split_list,
+    "remark": drop_remark,
     "determiner": drop_determiner,
     "split at “and”": split_at_and,
 }

@@ -18,7 +18,7 @@ from evaluation.cleaning.word_classes import (
     is_designator,
     is_modifier,
 )
-from vocabulary.compiled import Vocabulary
+from vocabulary.lookup import Vocabulary
 
 _AND = re.compile(r" (?:and|&) ", re.IGNORECASE)
 
@@ -62,6 +62,8 @@ def _spell_out(left: list[str], right: list[str], vocabulary: Vocabulary | None)
         return []
     if len(left) == 2 and len(right) == 1 and is_designator(left[1].lower()) and is_designator(right[0].lower()):
         return [" ".join(left), f"{left[0]} {right[0]}"]
+    if len(left) == 2 < len(right) and left[0].lower() == right[0].lower() in {"type", "stage", "grade", "class"}:
+        return [" ".join(left + right[2:]), " ".join(right)]
     if len(left) == 1 and len(right) == 2:
         first, second, head = map(word_form, (*left, *right))
         both = [f"{left[0]} {right[1]}", " ".join(right)]
@@ -83,6 +85,9 @@ def _stand_apart(left: str, right: str, vocabulary: Vocabulary | None) -> bool:
     if len(after) == 1:
         # "breast cancer and obesity" is two concepts; "liver disease and failure" leans on "liver".
         return after[0] not in SHARED_HEADS - {"cancer", "pain"}
+    # "sumatriptan and rizatriptan efficacy": a concept ends early, so what follows it may belong to both.
+    if before[-1] != after[-1] and any(map(ends_a_concept, after[:-1])) and not ends_a_concept(after[-1]):
+        return False
     if before[-1] == after[-1] or (before[0] == after[0] and len(before) == len(after)):
         return True
     return ends_a_concept(before[-1]) or (

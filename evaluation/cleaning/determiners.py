@@ -2,13 +2,13 @@
 
 import re
 
-from vocabulary.compiled import Vocabulary
+from vocabulary.lookup import Vocabulary
 
 _DETERMINED = re.compile(r"(an?|the|this|that|these|those) (.+)", re.IGNORECASE)
 # After "a", these show that it is a letter or Latin, not an article.
 _AFTER_THE_LETTER = re.compile(
-    r"(?:fib|flutter|tach|line|waves?|bands?|beta|delta|chains?|fib(?:er|re)s?|cells|scan|mode|priori|posteriori"
-    r"|and|or|to|vs|\d+$)\b|[&/>]",
+    r"(?:fib|flutter|tach|line|waves?|bands?|chains?|fib(?:er|re)s?|cells|scan|mode|priori|posteriori"
+    r"|(?:beta|delta)(?=$|.?\d|.(?:peptide|protein|fib|plaque|oligomer))|and|or|to|vs|\d+$)\b|[&/>]",
     re.IGNORECASE,
 )
 _VOWEL_SOUND = re.compile(r"[ai]|e(?!u)|o(?!n[ec])")

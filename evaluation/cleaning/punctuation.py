@@ -3,11 +3,13 @@
 import re
 
 from corpus.words import has_words
-from vocabulary.compiled import Vocabulary
+from vocabulary.lookup import Vocabulary
 
 _PLAIN = re.compile(r"[^\W_]++(?:[ -][^\W_]++)*+")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
-_OPENING = re.compile(r"^(?:[\s,;:!?*•·▪◦‣–—_/\\|)\]]|[.-](?!\d)|\d{1,2}[.)]\s|>\s(?!\d))+")
+# "1. ", "3.type", "(1) ", "1- " and "a) ", but not "1.5 T", "5-HT" or "(18) F".
+_NUMBERING = r"\d{1,2}[.)](?:\s|(?=[A-Za-z]{2}))|\(\d{1,2}\)\s(?=\w{3})|\d{1,2} ?-\s|[a-h]\)\s"
+_OPENING = re.compile(rf"^(?:[\s,;:!?*•·▪◦‣–—_/\\|)\]]|[.-](?!\d)|{_NUMBERING}|>\s(?!\d))+")
 _CLOSING = " ,;:!?*•·–—_/\\|([…"
 _INITIALS = re.compile(r"(?:\b\w\.){2}$|\bspp?\.$")
 _SIGNED = re.compile(r"(?:\b\w{1,3}|[A-Z\d])-$")

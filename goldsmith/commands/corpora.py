@@ -10,14 +10,17 @@ from msgspec.structs import replace
 from corpus.documents import Document
 from corpus.errors import InputError
 from corpus.formats import WRITERS, Reading, write_documents
+from corpus.formats.checks import WITHOUT_A_SPAN
 from corpus.formats.parts import Part
 from corpus.formats.table import FIELDS
 from evaluation.cleaning import cleaned
 from evaluation.consensus import consensus_of, rule_named
-from goldsmith.commands import inputs
+from goldsmith.commands import inputs, outputs
+from goldsmith.commands.vocabulary_options import vocabulary_options
 from recognizers import RECOGNIZERS, make_recognizer
+from vocabulary.lookup import Vocabulary
 
-_out_option = click.option("--out", type=inputs.NEW_FILE, required=True, help="Its extension gives the format.")
+_out_option = outputs.out_option("Its extension gives the format.")
 _to_option = click.option("--to", metavar="|".join(WRITERS), help="The output format, whatever the extension.")
 
 
@@ -30,7 +33,9 @@ def _write(documents: Iterable[Document], out: Path, to: str | None) -> None:
             counts["mentions"] += sum(map(len, document.annotations.values()))
             yield document
 
-    for kind, count in write_documents(counted(), out, to).items():
+    left_out = write_documents(counted(), out, to)
+    counts["mentions"] -= left_out[WITHOUT_A_SPAN]
+    for kind, count in left_out.items():
         click.echo(f"Note: this format cannot hold {kind}: {count:,} left out.", err=True)
     click.echo(f"Wrote {counts['items']:,} item(s) and {counts['mentions']:,} mention(s) to {out}.", err=True)
 
@@ -59,7 +64,7 @@ def convert(path: Path, out: Path, to: str | None, label: str | None, part: str,
 @_out_option
 @_to_option
 @click.option("--rule", default="half", show_default=True, metavar="half|majority|all|K", help="The votes needed.")
-@inputs.vocabulary_options()
+@vocabulary_options()
 @inputs.no_clean_option
 @inputs.label_option
 def consensus(
@@ -67,14 +72,12 @@ def consensus(
     out: Path,
     to: str | None,
     rule: str,
-    vocab: Path | None,
-    types: tuple[str, ...],
+    vocabulary: Vocabulary | None,
     no_clean: bool,
     label: str | None,
 ) -> None:
     """Keep the mentions that enough annotators gave."""
     passes = rule_named(rule)
-    vocabulary = inputs.optional_vocabulary(vocab, types)
 
     def agreed() -> Iterator[Document]:
         voters: Counter[int] = Counter()
@@ -83,6 +86,8 @@ def consensus(
             yield consensus_of(document if no_clean else cleaned(document, vocabulary), passes, vocabulary)
         if not any(voters):
             raise InputError(f"{path.name}: it holds no answers, so there is no consensus to form.")
+        if short := sum(items for count, items in voters.items() if count and not passes(count, count)):
+            click.echo(f"Note: {short:,} item(s) have too few annotators for anything to pass this rule.", err=True)
         if voters[1]:
             click.echo(f"Note: {voters[1]:,} item(s) had only one annotator.", err=True)
 
@@ -92,11 +97,11 @@ def consensus(
 @click.command()
 @inputs.input_argument
 @click.option("--with", "name", required=True, metavar="|".join(RECOGNIZERS), help="The recognizer.")
-@inputs.vocabulary_options(required=True)
+@vocabulary_options(required=True)
 @_out_option
 @_to_option
-def recognize(path: Path, name: str, vocab: Path, types: tuple[str, ...], out: Path, to: str | None) -> None:
+def recognize(path: Path, name: str, vocabulary: Vocabulary, out: Path, to: str | None) -> None:
     """Find a vocabulary's concepts in each item."""
-    recognizer = make_recognizer(name, inputs.open_vocabulary(vocab, types))
+    recognizer = make_recognizer(name, vocabulary)
     documents = inputs.read_input(path)
     _write((replace(item, annotations={name: recognizer.recognize(item.text)}) for item in documents), out, to)

@@ -1,11 +1,10 @@
 """Commands that print figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
-import msgspec
 
 from annotate.rendering.figures import interval, percent
 from corpus.documents import Document
@@ -14,39 +13,25 @@ from evaluation.agreement import Agreement, measure_agreement
 from evaluation.cleaning import cleaned
 from evaluation.comparison import Comparison, compare, only_answer
 from evaluation.scores import RATIOS
-from goldsmith.commands import inputs
-from vocabulary.compiled import Vocabulary
+from goldsmith.commands import inputs, outputs
+from goldsmith.commands.vocabulary_options import vocabulary_options
+from vocabulary.lookup import Vocabulary
 
 _PAIRS_SHOWN = 28
 
 
-def _print_json(value: object) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(value)))
-
-
-def _print_table(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for first, *rest in rows:
-        cells = [first.ljust(widths[0]), *(cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True))]
-        click.echo("  " + "   ".join(cells))
-    click.echo()
-
-
 @click.command()
 @inputs.input_argument
-@inputs.vocabulary_options()
+@vocabulary_options()
 @inputs.no_clean_option
 @inputs.label_option
-@inputs.json_option
-def agree(
-    path: Path, vocab: Path | None, types: tuple[str, ...], no_clean: bool, label: str | None, as_json: bool
-) -> None:
+@outputs.json_option
+def agree(path: Path, vocabulary: Vocabulary | None, no_clean: bool, label: str | None, as_json: bool) -> None:
     """Measure how far the annotators agree."""
-    vocabulary = inputs.optional_vocabulary(vocab, types)
     documents = inputs.read_input(path, label)
     levels = measure_agreement(documents if no_clean else (cleaned(item, vocabulary) for item in documents), vocabulary)
     if as_json:
-        _print_json(levels)
+        outputs.print_json(levels)
     else:
         for level, agreement in levels.items():
             _print_agreement(level, agreement)
@@ -73,29 +58,27 @@ def _print_agreement(level: str, agreement: Agreement) -> None:
             )
             for pair in pairs
         ]
-        _print_table([("Pair", "F1", "Matches", "Mentions", "Items"), *rows])
+        outputs.print_table([("Pair", "F1", "Matches", "Mentions", "Items"), *rows])
 
 
 @click.command()
 @click.argument("gold_path", metavar="GOLD", type=inputs.EXISTING_FILE)
 @click.argument("systems", metavar="SYSTEM...", type=inputs.EXISTING_FILE, nargs=-1, required=True)
-@inputs.vocabulary_options()
+@vocabulary_options()
 @inputs.label_option
 @click.option("--answers", "answers_path", type=inputs.EXISTING_FILE, help="The annotators' own, for weak precision.")
 @inputs.no_clean_option
-@inputs.json_option
+@outputs.json_option
 def score(
     gold_path: Path,
     systems: tuple[Path, ...],
-    vocab: Path | None,
-    types: tuple[str, ...],
+    vocabulary: Vocabulary | None,
     label: str | None,
     answers_path: Path | None,
     no_clean: bool,
     as_json: bool,
 ) -> None:
     """Score recognizers' output against a gold corpus."""
-    vocabulary = inputs.optional_vocabulary(vocab, types)
     gold = {item.id: item for item in inputs.read_input(gold_path, label)}
     with _blaming(gold_path):
         for item in gold.values():
@@ -114,7 +97,7 @@ def score(
                 f"Note: {name} lacks {comparison.missing_items:,} gold item(s), which count as missed.", err=True
             )
     if as_json:
-        _print_json({"systems": [_as_json(name, comparison) for name, comparison in comparisons]})
+        outputs.print_json({"systems": [_as_json(name, comparison) for name, comparison in comparisons]})
     else:
         for name, comparison in comparisons:
             _print_comparison(name, comparison)
@@ -160,8 +143,8 @@ def _print_comparison(name: str, comparison: Comparison) -> None:
         pooled.append((level, *ratios, f"{result.counts.gold:,}", f"{result.counts.found:,}"))
         estimates = (result.mean[ratio] for ratio in RATIOS)
         means.append((level, *(f"{percent(e.value)} ({interval(e)}, {e.n:,})" if e.n else "–" for e in estimates)))
-    _print_table(pooled)
-    _print_table(means)
+    outputs.print_table(pooled)
+    outputs.print_table(means)
     for level, result in comparison.scores.items():
         if result.undefined:
             click.echo(f"  {level}: undefined. {result.undefined}")

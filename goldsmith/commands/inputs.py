@@ -1,63 +1,44 @@
 """The options and the reading that the commands share."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import click
 from msgspec.structs import replace
 from tqdm import tqdm
 
 from corpus.documents import Document
-from corpus.errors import InputError
-from corpus.files import Source
+from corpus.files import Notes, Source
 from corpus.formats import AS_FOUND, Reading, read_documents
-from vocabulary.compiled import Vocabulary
-from vocabulary.loading import load_vocabulary
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+T = TypeVar("T")
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+EXISTING_PATH = click.Path(exists=True, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
 input_argument = click.argument("path", metavar="INPUT", type=EXISTING_FILE)
 label_option = click.option("--label", metavar="L", help="Keep only the mentions with this label.")
 no_clean_option = click.option("--no-clean", is_flag=True, help="Take listed concepts exactly as they were typed.")
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
 
 
-def vocabulary_options(*, required: bool = False) -> Callable[[Command], Command]:
-    vocab = click.option("--vocab", type=EXISTING_FILE, required=required, help="A compiled vocabulary, or a table.")
-    types = click.option(
-        "--types", metavar="T", multiple=True, help="Use only concepts of these types, such as 'C*,F03'."
-    )
-    return lambda command: vocab(types(command))
-
-
-def open_vocabulary(path: Path, types: Iterable[str]) -> Vocabulary:
-    source = Source(path)
-    vocabulary = load_vocabulary(source, [kind.strip() for joined in types for kind in joined.split(",")])
-    print_notes(source)
-    return vocabulary
-
-
-def optional_vocabulary(path: Path | None, types: tuple[str, ...]) -> Vocabulary | None:
-    if types and not path:
-        raise InputError("--types narrows a vocabulary. Name one with --vocab.")
-    return open_vocabulary(path, types) if path else None
-
-
-def print_notes(source: Source) -> None:
-    for note in source.all_notes():
+def print_notes(notes: Notes) -> None:
+    for note in notes:
         click.echo(f"Note: {note}", err=True)
+
+
+def with_progress(things: Iterable[T], title: str, unit: str, total: int | None = None) -> Iterable[T]:
+    """Progress appears on standard error once the work has taken a second."""
+    return tqdm(things, title, total, unit=f" {unit}", delay=1, mininterval=0.5, leave=False)
 
 
 def read_input(path: Path, label: str | None = None, reading: Reading = AS_FOUND) -> Iterator[Document]:
     """Stream a file's documents, with progress once it takes a while, and print the notes at the end."""
     source = Source(path)
-    documents = tqdm(read_documents(source, reading), path.name, unit=" items", delay=1, mininterval=0.5, leave=False)
+    documents = with_progress(read_documents(source, reading), path.name, "items")
     yield from _with_label(documents, label, source) if label else documents
-    print_notes(source)
+    print_notes(source.notes)
 
 
 def _with_label(documents: Iterable[Document], label: str, source: Source) -> Iterator[Document]:

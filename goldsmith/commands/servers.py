@@ -11,6 +11,10 @@ from pathlib import Path
 import click
 
 from corpus.errors import InputError
+from corpus.files import Notes
+from goldsmith.commands.inputs import EXISTING_PATH, print_notes
+from goldsmith.commands.vocabulary_options import show_progress
+from vocabulary.loading import compiled_path
 
 _LOOPBACK = {"127.0.0.1", "localhost", "::1"}
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -59,6 +63,21 @@ def worker(check: bool) -> None:
             raise InputError("No worker is running on this machine.")
     else:
         supervisor.supervise(_worker_services(), lambda: click.echo("The worker is running. Press Ctrl-C to stop."))
+
+
+@click.command()
+@click.argument("path", metavar="VOCAB", type=EXISTING_PATH)
+@_data_option
+def install(path: Path) -> None:
+    """Offer a vocabulary to every study on this server, however large it is."""
+    from goldsmith import services
+
+    compiled = compiled_path(path, notes := Notes(), show_progress)
+    print_notes(notes)
+    services.prepare_site(demo=False)
+    from annotate.actions.vocabularies import install_vocabulary
+
+    click.echo(f"Installed {install_vocabulary(path=compiled).name}. Coordinators can now choose it.")
 
 
 def _prepare(step: Callable[[], None]) -> None:

@@ -11,7 +11,7 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
     : "The server cannot be reached, so nothing was changed.";
 });
 
-// A decision replaces its whole card, and the button that had the focus goes with it.
+// A decision replaces all that is in its card, and the button that had the focus goes with it.
 let focusedRow;
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
@@ -27,9 +27,22 @@ document.addEventListener("htmx:afterSettle", () => {
   focusedRow = undefined;
 });
 
+// htmx's out-of-band swap is lost when an earlier reply has already replaced the button.
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  const totals = target.querySelector("[data-totals]");
+  if (totals) document.getElementById("totals").replaceChildren(...totals.childNodes);
+});
+
 // "toggle" does not bubble.
 document.addEventListener("toggle", ({ target }) => {
   if (target.open && target.matches(".reveal")) target.querySelector("input:not([type=hidden])").focus();
 }, true);
 
 document.querySelector(".steps [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-tick-all]")) return;
+  const boxes = [...target.closest("fieldset").querySelectorAll("[type=checkbox]")];
+  const tick = !boxes.every((box) => box.checked);
+  boxes.forEach((box) => (box.checked = tick));
+});

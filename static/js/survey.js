@@ -62,6 +62,7 @@ class Title {
     this.card.querySelector(".save-state").textContent = label || "";
     this.card.classList.toggle("missing", missing);
     this.box.setAttribute("aria-invalid", missing || state === "refused");
+    this.card.querySelector(".one-each").hidden = !/[,;] +\p{L}/u.test(this.box.value);
     if (this.nothing) this.nothing.disabled = this.hasWords;
     const needed = `This title needs at least one concept${this.nothing ? ", or “Nothing here”" : ""}.`;
     this.tell(detail ?? (missing ? needed : null));

@@ -55,7 +55,7 @@ def add_texts(by, content, name="texts.txt"):
 
 
 def add_vocabulary(by, table=VOCABULARY, name="v.csv"):
-    job = jobs.start_compiling(by=by, upload=upload(by, table, name))
+    job = jobs.start_compiling(by=by, uploads=[upload(by, table, name)])
     work()
     by.study.refresh_from_db()
     job.refresh_from_db()

@@ -126,7 +126,7 @@ def test_the_pages_and_the_command_line_give_the_same_figures(coordinator, voter
     (tmp_path / "gold.csv").write_text(visit("download_release", 1, "gold", "csv"))
     (tmp_path / "answers.csv").write_text(visit("download_release", 1, "answers", "csv"))
     (tmp_path / "run.jsonl").write_text(visit("download_run", 1, "jsonl"))
-    vocab = ("--vocab", coordinator.study.vocabulary.file.path, "--json")
+    vocab = ("--vocab", coordinator.study.vocabulary.stored.file.path, "--json")
     figures = Report.objects.get(run__isnull=False).figures
 
     [system] = goldsmith("score", "gold.csv", "run.jsonl", "--answers", "answers.csv", *vocab)["systems"]

@@ -8,7 +8,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
-from annotate.models import Role
+from annotate.models import Role, VocabularyMove
 from tests.annotate import scenes
 
 SECRET = "zebrafever"
@@ -39,6 +39,20 @@ ROUTES = {
     "settings": ("GET POST", MANAGERS),
     "texts": ("GET POST", MANAGERS),
     "preview": ("GET POST", MANAGERS),
+    "vocabulary": ("GET", STAFF),
+    "concept": ("GET", STAFF),
+    "search_concepts": ("GET", {"guest"}),
+    "add_vocabulary": ("GET POST", MANAGERS),
+    "download_vocabulary": ("POST", MANAGERS),
+    "reuse_vocabulary": ("POST", MANAGERS),
+    "move_vocabulary": ("GET POST", MANAGERS_WHO_SEE),
+    "licence": ("POST", MANAGERS),
+    "subset": ("GET POST", MANAGERS),
+    "additions": ("GET POST", MANAGERS),
+    "add_synonym": ("POST", MANAGERS),
+    "clusters": ("GET POST", MANAGERS),
+    "remove_addition": ("POST", MANAGERS),
+    "overlay_table": ("GET", MANAGERS),
     "people": ("GET POST", MANAGERS),
     "annotator": ("GET", MANAGERS_WHO_SEE),
     "exclude": ("POST", MANAGERS),
@@ -53,7 +67,7 @@ ROUTES = {
     "undo": ("POST", SEERS),
     "releases": ("GET POST", MANAGERS),
     "download_release": ("GET", MANAGERS_WHO_SEE),
-    "runs": ("GET POST", MANAGERS),
+    "runs": ("GET", MANAGERS),
     "start_run": ("POST", MANAGERS),
     "run": ("GET", MANAGERS),
     "download_run": ("GET", MANAGERS),
@@ -62,7 +76,7 @@ ROUTES = {
     "cancel": ("POST", MANAGERS),
 }
 # The ids that name a row by itself, and so could be swapped for another study's.
-GLOBAL_IDS = {"member_id", "upload_id", "invitation_id", "job_id"}
+GLOBAL_IDS = {"member_id", "upload_id", "invitation_id", "job_id", "stored_id"}
 
 
 def all_routes(patterns=None, inherited=()):
@@ -80,6 +94,7 @@ def site(coordinator, guest):
     scenes.add_vocabulary(coordinator)
     scenes.freeze(coordinator)
     run = scenes.recognize(coordinator)
+    scenes.add_vocabulary(coordinator, "id,name\nX:1,Gout\n")
     blind = scenes.join(coordinator, user=scenes.account("bea"))
     people = {
         "coordinator": coordinator,
@@ -101,15 +116,20 @@ def site(coordinator, guest):
         "token": invitation.token,
         "position": 1,
         "number": 1,
+        "stored_id": VocabularyMove.objects.get().stored_id,
+        "kind": "name",
+        "place": 0,
         "content": "answers",
         "extension": "csv",
     }
-    special = {name: {"member_id": guest.pk} for name in ("survey", "submit", "thanks", "save_answer")}
+    special = {
+        name: {"member_id": guest.pk} for name in ("survey", "submit", "thanks", "save_answer", "search_concepts")
+    }
     special |= {"resume": {"token": guest.token}, "dismiss": {"member_id": people["adjudicator"].pk}}
 
     def url(route, **changed):
         values = usual | special.get(route, {}) | changed
-        return reverse(route, kwargs={name: values[name] for name in dict(all_routes())[route]})
+        return reverse(route, kwargs={name: values[name] for name in dict(all_routes())[route]}, query={"id": "X:1"})
 
     return SimpleNamespace(people=people, url=url)
 
@@ -170,7 +190,7 @@ def test_no_write_is_taken_from_another_site(site):
 
 def test_a_number_too_large_for_the_database_is_no_such_page(site):
     for route, parameters in all_routes():
-        for name in set(parameters) - {"token", "content", "extension"}:
+        for name in set(parameters) - {"token", "content", "extension", "kind", "place"}:
             person = "guest" if ROUTES[route][1] == {"guest"} else "admin"
             for digits in (18, 30):
                 url = site.url(route, **{name: 777777}).replace("/777777/", f"/{'9' * digits}/")

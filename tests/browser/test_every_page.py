@@ -9,7 +9,19 @@ from axe_playwright_python.sync_playwright import Axe
 from tests.browser.pages import DESKTOP, PHONE, press, sign_in_as
 from tests.live.people import Admin
 
-STEPS = ["", "texts/", "people/", "cleaning/", "consensus/", "releases/", "runs/", "results/", "settings/"]
+STEPS = [
+    "",
+    "texts/",
+    "vocabulary/",
+    "people/",
+    "cleaning/",
+    "consensus/",
+    "releases/",
+    "runs/",
+    "results/",
+    "settings/",
+]
+NEWER = b"id,name,alt_ids\nDEMO:001,Migraine,DEMO:002\n"
 RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
 
 
@@ -61,6 +73,12 @@ def test_no_page_has_an_accessibility_fault_or_spills_sideways(site, new_page, v
         look(f"full-{step}", f"/studies/2/{step}")
     look("preview", admin.post(f"{empty}texts/", {"pasted": "PMID\tTitle\n1\tGout in men\n1\tGout in men\n2\tAsthma"}))
     look("bad-preview", admin.post(f"{empty}texts/", file=("t.csv", b"id,text\n1,Gout, acute\n")))
+    for name in ("?q=migr", "concept/?id=DEMO:001", "subset/", "names/", "clusters/", "add/"):
+        look(f"vocabulary-{name.strip('?').split('?')[0]}", f"/studies/2/vocabulary/{name}")
+    page.get_by_label("Vocabulary files").set_input_files({"name": "v.csv", "mimeType": "text/csv", "buffer": NEWER})
+    press(page, "Upload vocabulary")
+    press(page, "See what would change, and decide")
+    look("vocabulary-move")
     look("run", "/studies/2/runs/1/")
     page.goto(f"{site.url}/studies/2/people/")
     press(page, "Annotator 5")

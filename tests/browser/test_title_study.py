@@ -70,10 +70,11 @@ def test_a_title_study_from_the_first_admin_to_the_download(site, new_page, refe
     expect(page.get_by_text("Excluded: Rephrased the titles")).to_be_visible()
 
     # 6. The vocabulary comes before the freeze, so that synonyms vote together.
-    press(page, "Recognizers")
-    page.get_by_label("Vocabulary").set_input_files(vocabulary)
+    press(page, "Vocabulary")
+    page.get_by_label("Vocabulary files").set_input_files(vocabulary)
     press(page, "Upload vocabulary")
     expect(page.get_by_text("11,915 concepts")).to_be_visible()
+    press(page, "Recognizers")
     press(page, "Run on 100 items")
     press(page, "Run 1: dictionary")
     run = only_answers(downloaded(page, "Output as JSON Lines"))

@@ -63,7 +63,7 @@ def test_a_span_that_does_not_fit_its_quote_is_reported_and_never_shifted(tmp_pa
     source = Source(file_of(tmp_path, "in.txt", PUBTATOR.replace("14\t20", "13\t19")))
     [document] = read_documents(source)
     assert document.annotations["pubtator"][1] == Mention("Asthma", (), "Disease", ("-1",))
-    assert source.notes[0].startswith("in.txt, line 4: the text at 13–19 is “ Asthm”, not “Asthma”")
+    assert source.notes.kept[0].startswith("in.txt, line 4: the text at 13–19 is “ Asthm”, not “Asthma”")
 
 
 def test_a_format_says_what_it_cannot_hold(tmp_path):

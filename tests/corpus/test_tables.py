@@ -4,6 +4,7 @@ import io
 import pytest
 from openpyxl import Workbook
 
+from corpus.archives import refuse_above
 from corpus.errors import InputError
 from corpus.files import Source
 from corpus.formats import read_documents
@@ -74,7 +75,7 @@ def test_plain_lines_keep_their_commas_and_quotes(tmp_path):
 def test_what_is_left_out_is_noted(tmp_path):
     source = Source(file_of(tmp_path, "t.csv", "id,text\n1,Gout\n2,\n1,Gout\n"))
     assert [document.id for document in read_documents(source)] == ["1"]
-    assert source.notes == [
+    assert list(source.notes) == [
         "t.csv, line 3: this row has no text, and was left out.",
         "t.csv, line 4: item 1 is in the file twice, and was read once.",
     ]
@@ -103,6 +104,6 @@ def test_a_refusal_names_its_cause(tmp_path, name, content, message):
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path):
     source = Source(file_of(tmp_path, "t.gz", gzip.compress(b"a" * 1001)))
-    source.refuse_above(1001)
+    refuse_above(source, 1001)
     with pytest.raises(InputError, match="unpacks to more than"):
-        source.refuse_above(1000)
+        refuse_above(source, 1000)

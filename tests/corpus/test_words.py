@@ -10,6 +10,8 @@ from tests.builders import linked
     [
         ("Beta-Blockers", "beta  blocker"),
         ("trigeminal ganglia", "Trigeminal Ganglion"),
+        ("5-HT1B", "5HT1B"),
+        ("beta blockers", "betablocker"),
         ("metastases", "metastasis"),
         ("diagnoses", "diagnosis"),
         ("headaches", "headache"),
@@ -30,7 +32,14 @@ def test_case_spacing_and_number_do_not_make_another_phrase(first, second):
 
 @pytest.mark.parametrize(
     ("first", "second"),
-    [("AIDS", "aid"), ("ER+", "ER-"), ("ALS", "AL"), ("hypotension", "hypertension"), ("<5 mg", ">5 mg")],
+    [
+        ("AIDS", "aid"),
+        ("ER+", "ER-"),
+        ("ALS", "AL"),
+        ("type 1 2", "type 12"),
+        ("hypotension", "hypertension"),
+        ("<5 mg", ">5 mg"),
+    ],
 )
 def test_phrases_that_mean_other_things_stay_apart(first, second):
     assert phrase_key(first) != phrase_key(second)

@@ -16,6 +16,19 @@ from tests.builders import item, linked, listed
         ('"tension headache"', ["tension headache"]),
         ("(EKG", ["EKG"]),
         ("...", []),
+        ("N/A", []),
+        ("none.", []),
+        ("3.type 2 diabetes", ["type 2 diabetes"]),
+        ("(1) migraine", ["migraine"]),
+        ("1- migraine", ["migraine"]),
+        ("a) migraine", ["migraine"]),
+        ("a beta blocker", ["beta blocker"]),
+        ("chronic kidney disease (CKD)", ["chronic kidney disease"]),
+        ("gout; renal failure;asthma", ["gout", "renal failure", "asthma"]),
+        ("sumatriptan, migraine with aura, nausea", ["sumatriptan", "migraine with aura", "nausea"]),
+        ("nausea, vomiting and diarrhoea", ["nausea", "vomiting", "diarrhoea"]),
+        ("breast cancer, heart failure", ["breast cancer", "heart failure"]),
+        ("type 1 and type 2 diabetes", ["type 1 diabetes", "type 2 diabetes"]),
         ("the trigeminal nerve", ["trigeminal nerve"]),
         ("A pilot study", ["pilot study"]),
         ("an EKG", ["EKG"]),
@@ -48,6 +61,16 @@ def test_the_mechanical_rules(typed, expected):
         "diagnosis and treatment of migraine",
         "liver disease and failure",
         "headache, migraine",
+        "leukemia, myeloid, acute",
+        "diabetes mellitus, type 2",
+        "brain, breast and prostate cancer",
+        "iron, folate and zinc deficiency",
+        "sumatriptan and rizatriptan efficacy",
+        "t(9;22)",
+        "1,25-dihydroxyvitamin D",
+        "5-HT",
+        "A beta 42",
+        "hepatitis (HBV)",
         "CD4+",
         "ER-",
         "5'",
@@ -79,7 +102,7 @@ def test_a_shared_noun_is_never_lost(vocabulary, phrase):
         assert all("cancer" in part.lower() for part in clean_phrase(phrase, phrase, known)[0])
 
 
-@given(st.lists(st.sampled_from([*"aA.,-()'\"&+ \t", "the ", " and ", "gout", "renal ", "cancer", "1"])).map("".join))
+@given(st.lists(st.sampled_from([*"aA.,;-()'\"&+ \t", "the ", " and ", "gout", "renal ", "cancer", "1"])).map("".join))
 def test_cleaning_ends_in_tidy_phrases_that_need_no_more(typed):
     for phrase in clean_phrase(typed, "", None)[0]:
         assert phrase == phrase.strip() != ""

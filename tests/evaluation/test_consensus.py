@@ -23,7 +23,7 @@ def test_each_rule_has_its_threshold(rule, kept):
 
 
 def test_an_unknown_rule_lists_the_known_ones():
-    with pytest.raises(InputError, match="half, majority, all"):
+    with pytest.raises(InputError, match="half, majority, any, all"):
         rule_named("0")
 
 
@@ -78,5 +78,5 @@ def test_a_decision_follows_its_concept_and_is_flagged_when_the_votes_change(voc
 
 
 def test_an_edit_into_another_gold_concept_counts_once():
-    decided = outcomes(item(["gout", "goot"]), Ruling(1, Verdict.CHANGE, Mention("goot"), Mention("gout")))
-    assert [mention.text for mention in gold_mentions(decided, None)] == ["gout"]
+    decided = outcomes(item(["gout"], ["gout"], ["goot"]), Ruling(1, Verdict.CHANGE, Mention("goot"), Mention("gout")))
+    assert gold_mentions(decided, None) == [Mention("gout", votes=3)]

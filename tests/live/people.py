@@ -56,7 +56,7 @@ class Admin(Person):
         return str(re.findall(r"http[^\"]+/join/[^\"]+", page)[0])
 
     def add_vocabulary(self, name: str, content: bytes) -> None:
-        self.post(f"{self.study}runs/", file=(name, content))
+        self.post(f"{self.study}vocabulary/add/", file=(name, content))
         self.wait()
 
 

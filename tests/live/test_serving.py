@@ -9,6 +9,7 @@ import psutil
 import pytest
 import requests
 
+from tests.builders import VOCABULARY, file_of
 from tests.live.people import Admin, Person
 
 
@@ -50,3 +51,13 @@ def test_a_port_in_use_gets_a_message(site):
     second = site.serve("--no-worker")
     assert (second.process.wait(), "Try another --port" in second.output) == (1, True)
     assert Person(site).get("/health/") == "ok"
+
+
+def test_the_operator_installs_a_vocabulary_for_every_study(site, tmp_path):
+    site.serve()
+    installing = site.start("vocab", "install", str(file_of(tmp_path, "ours.csv", VOCABULARY)))
+    assert installing.output == "Installed ours. Coordinators can now choose it.\n"
+    admin = Admin(site)
+    admin.post(f"{admin.start_study('Gout')}vocabulary/use/1/")
+    admin.wait()
+    assert "Myocardial infarction" in admin.get(f"{admin.study}vocabulary/?q=heart+att")

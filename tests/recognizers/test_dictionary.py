@@ -13,6 +13,8 @@ from recognizers import make_recognizer
         ("Pain in the breast. Cancer was found", [("Cancer", "X:9")]),
         ("MI, or mitral regurgitation", [("MI", "X:2"), ("mitral regurgitation", "X:2")]),
         ("Anticancer drugs", []),
+        ("5-MI, MI-462 and Mis", []),
+        ("Leukaemia, or acute lymphoblastic leukaemia", [("acute lymphoblastic leukaemia", "X:8")]),
         ("", []),
     ],
 )

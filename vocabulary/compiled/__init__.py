@@ -1,0 +1,1 @@
+"""The compiled file: making it, and reading it where it lies."""
