@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.tools import DATA, Figures, goldsmith
 from corpus.files import Source
-from corpus.formats import read_documents
+from corpus.formats.reading import read_documents
 from recognizers import RECOGNIZERS, make_recognizer
 from vocabulary.loading import compiled_path
 from vocabulary.lookup import Vocabulary

@@ -5,7 +5,7 @@ from random import Random
 
 from benchmarks.tools import DATA, Figures, goldsmith, titles
 from corpus.documents import Document, Mention
-from corpus.formats import write_documents
+from corpus.formats.writing import write_documents
 
 
 def measure(folder: Path) -> Figures:

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from corpus.files import Source
-from corpus.formats import read_documents
+from corpus.formats.reading import read_documents
 from tests.live.site import COMMAND
 
 # The work, and its figure with the unit.

@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.tools import DATA, Figures, goldsmith, seconds
 from corpus.files import Source
-from corpus.formats import read_documents
+from corpus.formats.reading import read_documents
 from recognizers import make_recognizer
 from vocabulary.lookup import Vocabulary
 from vocabulary.reading import Reading

@@ -36,9 +36,19 @@ def measure(folder: Path) -> Figures:
         for extension in ("jsonl", "csv"):
             export = partial(admin.get, f"{admin.study}releases/1/gold.{extension}")
             yield f"Export 10,000 annotated titles as {extension}", f"{seconds(export):.2f} s"
+        for name in ("xlsx", "bioc-xml"):
+            yield (
+                f"Export them as {name}, by a job",
+                _job(admin, "exports/", content="gold 1", format=name, with_texts="on"),
+            )
         pages = {page: median(seconds(partial(admin.get, admin.study + page)) for _ in range(5)) for page in _PAGES}
         slowest = max(pages, key=pages.__getitem__)
         yield f"The coordinator's slowest page ({slowest})", f"{1000 * pages[slowest]:.0f} ms"
+        answers = admin.get(f"{admin.study}releases/1/answers.jsonl")
+        yield (
+            "Import their 10,000 answers into a new study, and count the votes",
+            f"{seconds(lambda: _import_answers(admin, answers)):.1f} s",
+        )
         yield "Idle memory after all of that", _memory(server)
 
 
@@ -51,8 +61,14 @@ def _job(admin: Admin, path: str, **form: str) -> str:
     start = time.perf_counter()
     admin.post(admin.study + path, form)
     admin.wait()
-    admin.wait("results")
+    admin.wait("exports" if path == "exports/" else "results")
     return f"{time.perf_counter() - start:.1f} s"
+
+
+def _import_answers(admin: Admin, answers: str) -> None:
+    admin.start_study("A first title")
+    admin.post(admin.post(f"{admin.study}texts/", file=("answers.jsonl", answers.encode())), {"becomes": "answers"})
+    admin.wait()
 
 
 def _answering(admin: Admin, texts: list[str]) -> Figures:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, cast
 
-from corpus.files import Openable, Source
+from corpus.files import Openable, Source, blocks_of
 
 # The full UMLS release cuts its largest files into MRCONSO.RRF.aa.gz, MRCONSO.RRF.ab.gz and so on.
 _PIECE = re.compile(r"(?<=\.RRF)\.[a-z]{2}(?=(\.gz)?$)", re.IGNORECASE)
@@ -79,8 +79,7 @@ class _Joined:
     def _blocks(self) -> Iterator[bytes]:
         for piece in self.pieces:
             with piece.open("rb") as file:
-                while block := file.read(io.DEFAULT_BUFFER_SIZE):
-                    yield block
+                yield from blocks_of(file)
 
 
 class _Stream(io.RawIOBase):

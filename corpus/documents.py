@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from hashlib import blake2b
 from typing import Any
 
 from msgspec import Struct
@@ -35,3 +36,18 @@ class Document(Struct, frozen=True, omit_defaults=True):
 
 def quote(text: str, spans: Sequence[Span]) -> str:
     return " ".join(text[start:end] for start, end in spans)
+
+
+def title_length(document: Document) -> int:
+    """Where the title ends: at the end of the text, unless the document has an abstract."""
+    length = document.meta.get("title_length")
+    if isinstance(length, int) and (length == 0 or (length > 0 and document.text[length : length + 1].isspace())):
+        return length
+    return len(document.text)
+
+
+def text_digest(text: str) -> int:
+    """Equal for copies of a text that differ in case, white space or a closing full stop."""
+    return int.from_bytes(
+        blake2b("".join(text.lower().split()).rstrip(".").encode(), digest_size=8).digest(), signed=True
+    )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from http.client import HTTPException
 from pathlib import Path
 from urllib.error import HTTPError, URLError
+from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 from corpus.errors import InputError
@@ -16,9 +17,15 @@ class NotFoundError(InputError):
     pass
 
 
-def download(url: str, path: Path, on_bytes: Callable[[int], object]) -> None:
+class BusyError(InputError):
+    """Asking again may help."""
+
+
+def download(url: str, path: Path, on_bytes: Callable[[int], object] = int, form: dict[str, str] | None = None) -> None:
+    """A form is posted, which keeps a key out of the address and so out of messages."""
+    data = urlencode(form).encode() if form else None
     try:
-        with urlopen(Request(url, headers={"User-Agent": "Goldsmith"}), timeout=_TIMEOUT_SECONDS) as reply:
+        with urlopen(Request(url, data, headers={"User-Agent": "Goldsmith"}), timeout=_TIMEOUT_SECONDS) as reply:
             # Some publishers answer a missing file with a page, and so does a hospital's proxy.
             if reply.headers.get_content_type() == "text/html":
                 raise NotFoundError(f"{url} gave a web page instead of the file.")
@@ -30,9 +37,11 @@ def download(url: str, path: Path, on_bytes: Callable[[int], object]) -> None:
             if reply.length:
                 raise HTTPException
     except HTTPError as error:
-        kind = NotFoundError if error.code == 404 else InputError
-        raise kind(f"{url} answered {error.code} ({error.reason}). Try again later, or download it yourself.") from None
+        kind = (
+            NotFoundError if error.code == 404 else BusyError if error.code in (429, 500, 502, 503, 504) else InputError
+        )
+        raise kind(f"{url} answered {error.code} ({error.reason}). Try again later.") from None
     except URLError as error:
         raise InputError(f"{url} cannot be reached ({error.reason}).") from None
     except (HTTPException, ConnectionError, TimeoutError):
-        raise InputError(f"The download of {url} was cut off. Try again.") from None
+        raise BusyError(f"The download of {url} was cut off. Try again.") from None

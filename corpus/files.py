@@ -55,13 +55,15 @@ class Notes:
             yield f"There are {self.further:,} more notes."
 
 
-@dataclass
+@dataclass(eq=False)
 class Source:
     """A file being read, compressed or not."""
 
     path: Openable
     name: str = ""
     notes: Notes = field(default_factory=Notes)
+    # Reading clears this if it has to number an item.
+    has_ids: bool = True
 
     def __post_init__(self) -> None:
         if not self.name and isinstance(self.path, Path):
@@ -107,6 +109,8 @@ class Source:
 
     @cached_property
     def is_workbook(self) -> bool:
+        if isinstance(self.path, Path) and self.path.is_dir():
+            return False
         if not self.is_zip or self.extension in {".xlsx", ".zip", ".nlm"}:
             return self.is_zip and self.extension == ".xlsx"
         with self.open() as file:
@@ -114,9 +118,16 @@ class Source:
 
     def opening(self, lines: int = 5) -> list[str]:
         """The first lines that are not blank, by which a format is recognised."""
-        if found := list(islice((line for line in self.lines() if not line.isspace()), lines)):
-            return found
+        if self._opening:
+            return self._opening[:lines]
         raise self.error("it is empty.")
+
+    @cached_property
+    def _opening(self) -> list[str]:
+        # A whole JSON file may be one line.
+        with self._text() as text:
+            starts = iter(partial(text.readline, _BLOCK), "")
+            return list(islice((line for line in starts if not line.isspace()), 50))
 
     @cached_property
     def _encoding(self) -> str:
@@ -124,23 +135,36 @@ class Source:
 
         with self.open() as file:
             # A block of plain ASCII reads the same in any encoding, so it is no evidence.
-            blocks = iter(partial(file.read, _BLOCK), b"")
+            blocks = blocks_of(file)
             sample = next((block + file.read(8) for block in blocks if not block.isascii() or b"\0" in block), b"")
         encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
         if not encoding:
             raise self.error("this is not a text file. Save it as CSV, XLSX or plain text.")
         return encoding
 
-    def lines(self) -> Iterator[str]:
-        """Each line with its ending."""
+    @contextmanager
+    def _text(self) -> Iterator[IO[str]]:
         with self.open() as file, io.TextIOWrapper(file, self._encoding, newline="") as text:
             try:
-                for number, line in enumerate(iter(partial(text.readline, LINE_CHARACTERS), ""), 1):
-                    if len(line) == LINE_CHARACTERS:
-                        raise self.error(f"a line may hold at most {LINE_CHARACTERS:,} characters.", number)
-                    yield line
+                yield text
             except UnicodeError:
                 raise self.error(f"it begins as {self._encoding} but goes on otherwise. Save it as UTF-8.") from None
+
+    def lines(self) -> Iterator[str]:
+        """Each line with its ending."""
+        with self._text() as text:
+            for number, line in enumerate(iter(partial(text.readline, LINE_CHARACTERS), ""), 1):
+                if len(line) == LINE_CHARACTERS:
+                    raise self.error(f"a line may hold at most {LINE_CHARACTERS:,} characters.", number)
+                yield line
+
+    def blocks(self) -> Iterator[str]:
+        with self._text() as text:
+            yield from iter(partial(text.read, _BLOCK), "")
+
+
+def blocks_of(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(file.read, _BLOCK), b"")
 
 
 def check_writable(path: Path) -> None:

@@ -1,11 +1,13 @@
 """Concept ids, which come with or without a source prefix."""
 
+import re
 from functools import lru_cache
 
 from corpus.documents import Mention
 
 NOT_IN_VOCABULARY = "-1"
 _NO_CONCEPT = frozenset({"", "-", NOT_IN_VOCABULARY, "NONE", "CUI-LESS", "NOT IN THE VOCABULARY"})
+_ID = re.compile(r"[A-Za-z][\w.]*:[\w.:]*\d[\w.]*|[A-Z]{1,2}\d{6,9}")
 _SOURCE_SPELLINGS = {"MSH": "MESH", "MIM": "OMIM", "HPO": "HP"}
 
 
@@ -30,3 +32,8 @@ def split_ids(joined: str) -> tuple[str, ...]:
 def linked_ids(mention: Mention) -> list[str]:
     """The concepts of a mention, without the markers for "not in the vocabulary"."""
     return [part for joined in mention.concepts for part in split_ids(joined) if parse_id(part)[1] not in _NO_CONCEPT]
+
+
+def looks_like_ids(text: str) -> bool:
+    """Whether a note or a label is really one or more ids, such as "C0030193" or "MESH:D001943|OMIM:114480"."""
+    return bool(text) and all(_ID.fullmatch(part.strip()) for part in text.split("|"))

@@ -1,5 +1,6 @@
 """Streaming XML, with no entity and no network resource loaded."""
 
+import re
 from collections.abc import Iterator
 
 from lxml import etree
@@ -7,6 +8,10 @@ from lxml import etree
 from corpus.files import Source
 
 Element = etree._Element
+_ROOT = re.compile(
+    rb"[\xbb-\xff\s]*+(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\])?\s*>)\s*)*+<(?!(?:i|b|em|su[bp])>)([A-Za-z][\w.-]*)[\s/>]",
+    re.DOTALL,
+)
 
 
 def elements(source: Source, *tags: str) -> Iterator[Element]:
@@ -18,8 +23,9 @@ def elements(source: Source, *tags: str) -> Iterator[Element]:
                     raise source.error(f"Goldsmith loads no XML entity, such as {entity.text}", element.sourceline)
                 yield element
                 element.clear()
-                while (earlier := element.getprevious()) is not None and (parent := element.getparent()) is not None:
-                    parent.remove(earlier)
+                for kept in (element, *element.iterancestors()):
+                    while (earlier := kept.getprevious()) is not None and (parent := kept.getparent()) is not None:
+                        parent.remove(earlier)
         except etree.XMLSyntaxError as error:
             raise source.error(f"the XML is damaged or cut short ({error.msg}).", error.lineno) from None
 
@@ -32,3 +38,9 @@ def text_of(element: Element, path: str = ".") -> str:
 
 def texts_of(element: Element, path: str) -> list[str]:
     return [text for found in element.iterfind(path) if (text := text_of(found))]
+
+
+def root_name(source: Source) -> str:
+    """The name of the first element, or "" if the file does not begin as XML."""
+    found = _ROOT.match(source.start.replace(b"\0", b""))
+    return found[1].decode() if found else ""

@@ -16,6 +16,8 @@ from corpus.limits import LINE_CHARACTERS
 
 _SEPARATORS = "\t;,|"
 _ROWS_EXAMINED = 50
+# What a spreadsheet would run as a formula, or trim, behind any apostrophes that already guard it.
+_NEEDS_GUARD = re.compile(r"'*[\s=+\-@]")
 _EXCEL_HINT = re.compile(r'"?sep=.?"?\s*$', re.IGNORECASE)
 
 csv.field_size_limit(LINE_CHARACTERS)
@@ -168,3 +170,12 @@ def _cell_text(value: object) -> str:
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     return "" if value is None else str(value)
+
+
+def guard(cell: str) -> str:
+    # An apostrophe makes a spreadsheet show a formula as text. It also keeps leading space, which offsets count.
+    return f"'{cell}" if _NEEDS_GUARD.match(cell) else cell
+
+
+def unguard(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell, 1) else cell

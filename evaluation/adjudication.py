@@ -78,10 +78,11 @@ def _place_of(subject: Mention, candidates: Sequence[Candidate], vocabulary: Voc
         return next((place for place, other in enumerate(candidates) if other.mention.spans == subject.spans), None)
     key = phrase_key(subject.text)
     for place, candidate in enumerate(candidates):
-        if key in map(phrase_key, candidate.phrasings):
+        if key and not candidate.mention.spans and key in map(phrase_key, candidate.phrasings):
             return place
-    *meanings, wanted = partition([*(candidate.mention for candidate in candidates), unlinked(subject)], vocabulary)
-    return meanings.index(wanted) if wanted in meanings else None
+    listed = [place for place, candidate in enumerate(candidates) if not candidate.mention.spans]
+    *meanings, wanted = partition([*(candidates[place].mention for place in listed), unlinked(subject)], vocabulary)
+    return listed[meanings.index(wanted)] if wanted in meanings else None
 
 
 def _linked(mention: Mention, votes: int, vocabulary: Vocabulary | None) -> Mention:

@@ -47,8 +47,21 @@ def _phrases(answers: Answers, vocabulary: Vocabulary | None) -> dict[str, set[M
     return units
 
 
-def _spans(answers: Answers, vocabulary: Vocabulary | None) -> dict[str, set[_Spans]]:
-    return {name: {mention.spans for mention in answer if mention.spans} for name, answer in answers.items()}
+def _spans(answers: Answers, vocabulary: Vocabulary | None) -> dict[str, set[tuple[_Spans, int]]]:
+    """A span that is marked twice, as two different things, counts twice, as it does in Knowtator."""
+    marks: defaultdict[tuple[str, _Spans], set[frozenset[str]]] = defaultdict(set)
+    for name, answer in answers.items():
+        for mention in (mention for mention in answer if mention.spans):
+            marks[name, mention.spans].add(frozenset(linked_ids(mention) or [mention.label]))
+    # Two concepts on one span say the same in one mention as in two.
+    fewest: dict[tuple[_Spans, frozenset[str]], int] = {}
+    meanings = {(name, spans): (spans, frozenset().union(*given)) for (name, spans), given in marks.items()}
+    for place, meaning in meanings.items():
+        fewest[meaning] = min(len(marks[place]), fewest.get(meaning, len(marks[place])))
+    units: dict[str, set[tuple[_Spans, int]]] = {name: set() for name in answers}
+    for (name, spans), meaning in meanings.items():
+        units[name].update((spans, copy) for copy in range(fewest[meaning]))
+    return units
 
 
 def _links(answers: Answers, vocabulary: Vocabulary | None) -> dict[str, set[tuple[_Spans, str]]]:
@@ -62,6 +75,10 @@ def _links(answers: Answers, vocabulary: Vocabulary | None) -> dict[str, set[tup
     }
 
 
+def _marked_links(answers: Answers, vocabulary: Vocabulary | None) -> dict[str, set[tuple[_Spans, str]]]:
+    return {name: {link for link in links if link[0]} for name, links in _links(answers, vocabulary).items()}
+
+
 def _concepts(answers: Answers, vocabulary: Vocabulary | None) -> dict[str, set[str]]:
     return {name: {concept for _, concept in links if concept} for name, links in _links(answers, vocabulary).items()}
 
@@ -70,8 +87,8 @@ def _in_both(first: set[Any], second: set[Any]) -> int:
     return len(first & second)
 
 
-def _overlaps(first: set[_Spans], second: set[_Spans]) -> int:
-    return len(most_pairs(overlapping(list(first), list(second))))
+def _overlaps(first: set[tuple[_Spans, int]], second: set[tuple[_Spans, int]]) -> int:
+    return len(most_pairs(overlapping([spans for spans, _ in first], [spans for spans, _ in second])))
 
 
 def _linked_overlaps(first: set[tuple[_Spans, str]], second: set[tuple[_Spans, str]]) -> int:
@@ -92,7 +109,7 @@ LEVELS = {
     "phrase": _Level(frozenset({"text"}), _phrases, _in_both),
     "span": _Level(frozenset({"spans"}), _spans, _in_both),
     "overlap": _Level(frozenset({"spans"}), _spans, _overlaps),
-    "linked": _Level(frozenset({"spans", "concepts"}), _links, _linked_overlaps),
+    "linked": _Level(frozenset({"spans", "concepts"}), _marked_links, _linked_overlaps),
     "concept": _Level(frozenset({"concepts"}), _concepts, _in_both),
 }
 

@@ -62,7 +62,7 @@ def only_answer(document: Document) -> list[Mention]:
 
 def _same_item(document: Document, item: Document) -> Document:
     # Some formats write line breaks as spaces, which moves no offset.
-    if document.text != item.text and document.text.split() != item.text.split():
+    if document.text and item.text and document.text != item.text and document.text.split() != item.text.split():
         raise InputError(f"item {item.id} reads {excerpt(document.text)}, which is not the gold's text for that id.")
     return document
 

@@ -51,8 +51,10 @@ def rule_named(name: str) -> Rule:
 def count_votes(document: Document, rule: Rule, vocabulary: Vocabulary | None) -> list[Candidate]:
     """Each annotator votes once for a concept, out of all who answered the item, "nothing here" too."""
     ballots = [(annotator, mention) for annotator, answer in document.annotations.items() for mention in answer]
-    if all(mention.spans for _, mention in ballots):
-        elected = _marked(ballots, rule, vocabulary)
+    if all(any(mention.spans for mention in answer) for answer in document.annotations.values() if answer):
+        # Among people who mark, a mention that has lost its span votes by its words.
+        elected = _marked([ballot for ballot in ballots if ballot[1].spans], rule, vocabulary)
+        elected += _listed([ballot for ballot in ballots if not ballot[1].spans], document.text, vocabulary)
     else:
         elected = _listed(ballots, document.text, vocabulary)
     candidates = []

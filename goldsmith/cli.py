@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from corpus.errors import InputError
-from goldsmith.commands import corpora, figures, servers, vocabularies
+from goldsmith.commands import converting, corpora, figures, servers, vocabularies
 
 
 class _Commands(click.Group):
@@ -27,7 +27,7 @@ class _Commands(click.Group):
         servers.serve,
         servers.worker,
         vocabularies.vocab,
-        corpora.convert,
+        converting.convert,
         corpora.consensus,
         corpora.recognize,
         figures.agree,

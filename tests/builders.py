@@ -5,7 +5,7 @@ import zipfile
 
 from corpus.documents import Document, Mention
 from corpus.files import Source
-from corpus.formats import Reading, read_documents
+from corpus.formats.reading import Reading, read_documents
 from vocabulary.loading import compiled_path
 from vocabulary.lookup import Vocabulary
 from vocabulary.overlays import NOTHING_ADDED

@@ -8,7 +8,7 @@ from hypothesis import settings as hypothesis
 
 from goldsmith.cli import main
 from tests.builders import vocabulary_of
-from tests.mock_server import mock_server
+from tests.mock_server import imitate_pubmed, mock_server
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.load_profile("seeded")
@@ -55,4 +55,14 @@ def goldsmith(tmp_path, monkeypatch):
 def publisher(monkeypatch):
     with mock_server() as server:
         monkeypatch.setenv("GOLDSMITH_VOCABULARY_MIRROR", server.url)
+        yield server
+
+
+@pytest.fixture
+def pubmed(monkeypatch):
+    with mock_server() as server:
+        imitate_pubmed(server, {"migraine": [30, 20, 10], "EKG": [20, 50, 40]})
+        monkeypatch.setenv("GOLDSMITH_PUBMED_URL", server.url)
+        monkeypatch.setenv("NCBI_API_KEY", "our-key")
+        monkeypatch.setattr("corpus.pubmed._RETRY_SECONDS", (0, 0))
         yield server

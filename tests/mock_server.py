@@ -43,3 +43,25 @@ def mock_server():
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield state
         server.shutdown()
+
+
+def imitate_pubmed(server, hits):
+    """`hits` gives each term's PMIDs. Any PMID below 900 has a record. The forms that were posted go in `forms`."""
+    server.forms = []
+
+    def search(form):
+        server.forms.append(form)
+        found = next((pmids for term, pmids in hits.items() if term in form["term"]), [])
+        ids = "".join(f"<Id>{pmid}</Id>" for pmid in found[: int(form["retmax"])])
+        translation = f"<QueryTranslation>{form['term']}[All Fields]</QueryTranslation>"
+        return f"<eSearchResult><Count>{len(found)}</Count><IdList>{ids}</IdList>{translation}</eSearchResult>".encode()
+
+    def fetch(form):
+        record = (
+            "<PubmedArticle><MedlineCitation><PMID>{0}</PMID><Article><ArticleTitle>Title <i>{0}</i></ArticleTitle>"
+        )
+        record += "<Abstract><AbstractText>Words.</AbstractText></Abstract></Article></MedlineCitation></PubmedArticle>"
+        records = "".join(record.format(pmid) for pmid in sorted(form["id"].split(",")) if int(pmid) < 900)
+        return f"<PubmedArticleSet>{records}</PubmedArticleSet>".encode()
+
+    server.replies |= {"/esearch.fcgi": search, "/efetch.fcgi": fetch}

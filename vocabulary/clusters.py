@@ -1,11 +1,13 @@
 """Concepts that count as one, as in the corpus of Jimeno and others (2008)."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from corpus.documents import Document
 from corpus.errors import InputError
+from corpus.identifiers import linked_ids
 from vocabulary.concepts import Concept
 from vocabulary.lookup import Vocabulary
 
@@ -44,3 +46,24 @@ def propose_clusters(phrases: Iterable[str], vocabulary: Vocabulary) -> list[Pro
             uses[ids] += count
             wording.setdefault(ids, phrase)
     return [Proposal(wording[ids], count, vocabulary.named(wording[ids])) for ids, count in uses.most_common()]
+
+
+def clusters_in(documents: Iterable[Document]) -> Iterator[tuple[str, ...]]:
+    """Within an answer, the concepts whose mentions have the same `cluster` attribute."""
+    for answer in (answer for document in documents for answer in document.annotations.values()):
+        members = defaultdict(set)
+        for mention in (mention for mention in answer if "cluster" in mention.attributes):
+            members[str(mention.attributes["cluster"])].update(linked_ids(mention))
+        yield from (tuple(sorted(ids)) for ids in members.values() if len(ids) > 1)
+
+
+def usable_clusters(clusters: Iterable[tuple[str, ...]], vocabulary: Vocabulary) -> list[tuple[str, ...]]:
+    """Each once, largest first, without those that would chain to an earlier one."""
+    taken, usable = set(vocabulary.clusters), []
+    for ids in sorted(
+        {tuple(sorted(set(map(vocabulary.current_id, c)))) for c in clusters}, key=lambda c: (-len(c), c)
+    ):
+        if len(ids) > 1 and taken.isdisjoint(ids):
+            taken.update(ids)
+            usable.append(ids)
+    return usable

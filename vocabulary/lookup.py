@@ -1,7 +1,7 @@
 """A vocabulary as a study or a command uses it: a compiled file, narrowed to a subset, under an overlay."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -72,9 +72,13 @@ class Vocabulary:
         self.with_id = lru_cache(_REMEMBERED)(self._with_id)
         self.includes = lru_cache(_REMEMBERED)(self._includes)
 
-        # For each clustered id, its cluster. Should a newer vocabulary merge two clusters' members, they do not chain.
+        # For each clustered id, its cluster.
         self.clusters: dict[str, tuple[str, ...]] = {}
-        for cluster in overlay.clusters:
+        self.add_clusters(overlay.clusters)
+
+    def add_clusters(self, clusters: Iterable[Iterable[str]]) -> None:
+        """Before any use. Should a newer vocabulary merge two clusters' members, they still do not chain."""
+        for cluster in clusters:
             ids = tuple(i for i in dict.fromkeys(map(self.current_id, cluster)) if i not in self.clusters)
             self.clusters.update(dict.fromkeys(ids, ids))
 

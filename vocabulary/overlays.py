@@ -7,7 +7,7 @@ from collections import defaultdict
 from msgspec import Struct
 
 from corpus.files import Source
-from corpus.formats.table import guard, unguard
+from corpus.sheets import guard, unguard
 from vocabulary.concepts import Concept
 from vocabulary.sources.table import COLUMNS, concept_of, read_rows
 

@@ -18,13 +18,16 @@ def mark_stale(study: Study, items: QuerySet[Item]) -> None:
     Study.objects.filter(pk=study.pk).update(version=F("version") + 1)
     Consensus.objects.filter(item__in=items).update(fresh_for=0, invalidations=F("invalidations") + 1)
     first_answered = items.filter(consensus=None).values_list("pk", "position").distinct()
-    Consensus.objects.bulk_create(Consensus(item_id=pk, study=study, position=place) for pk, place in first_answered)
+    rows = [Consensus(item_id=pk, study=study, position=place) for pk, place in first_answered]
+    Consensus.objects.bulk_create(rows)
 
 
 def derive(study: Study, rows: Sequence[Consensus]) -> list[Derived]:
     """Compute the rows afresh. The study and the rows must have been read before this reads the answers."""
     items = [row.item_id for row in rows]
-    voting = Answer.objects.filter(item__in=items, submitted__isnull=False, annotator__exclusion_reason="")
+    voting = Answer.objects.filter(
+        Answer.VISIBLE, item__in=items, submitted__isnull=False, annotator__exclusion_reason=""
+    )
     revisions: defaultdict[int, dict[str, Revision]] = defaultdict(dict)
     # In this order, an annotator's answer from a later round replaces one from an earlier round.
     for answer in voting.select_related("submitted", "annotator").order_by("annotator__annotator_number", "round"):

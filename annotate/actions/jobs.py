@@ -1,19 +1,24 @@
 """Starting a job is inserting its row. The dispatcher does the rest."""
 
+import zipfile
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
 
+import msgspec
 from django.core.files import File
 from django.db import transaction
 from django.db.models import Q
 
 from annotate.actions.history import record_event
 from annotate.actions.studies import lock_study
-from annotate.models import Import, Job, Member, Release, Report, Run, StoredVocabulary, Study, Upload
+from annotate.models import Export, Import, Job, Member, Release, Report, Run, StoredVocabulary, Study, Upload
+from annotate.models.exports import ExportChoices
 from corpus.archives import refuse_above
 from corpus.errors import InputError, choose
-from corpus.formats import Reading
+from corpus.formats.reading import Reading
 from corpus.limits import UPLOAD_BYTES
+from corpus.pubmed import Search
 from recognizers import RECOGNIZERS
 from vocabulary.publishers import PUBLICATIONS
 from vocabulary.reading import Selection
@@ -31,6 +36,19 @@ def store_upload(*, by: Member, file: "File[bytes]") -> Upload:
     return upload
 
 
+def store_uploads_together(*, by: Member, files: Sequence["File[bytes]"]) -> Upload:
+    """As one zip, because an annotation file needs its text beside it."""
+    names = [Path(file.name or "upload").name for file in files]
+    if len(set(names)) < len(names):
+        raise InputError("Two of the files have the same name. Zip their folders, and upload that.")
+    with TemporaryFile() as packed:
+        with zipfile.ZipFile(packed, "w") as archive:
+            for name, file in zip(names, files, strict=True):
+                with archive.open(name, "w", force_zip64=True) as member:
+                    member.writelines(file.chunks())
+        return store_upload(by=by, file=File(packed, f"{len(files)} files.zip"))
+
+
 def discard_upload(*, upload: Upload) -> None:
     Upload.objects.filter(pk=upload.pk).delete()
     transaction.on_commit(lambda: upload.file.delete(save=False))
@@ -45,9 +63,22 @@ def _start_alone(study: Study, kind: Job.Kind, **fields: object) -> Job:
 
 
 @transaction.atomic
-def start_import(*, by: Member, upload: Upload, reading: Reading) -> Import:
+def start_import(
+    *, by: Member, upload: Upload, reading: Reading, becomes: str = Import.Becomes.NOTHING, author: str = ""
+) -> Import:
     job = _start_alone(by.study, Job.Kind.IMPORT)
-    return by.study.imports.create(job=job, started_by=by, upload=upload, file_name=upload.name, reading=reading)
+    origin = {"upload": upload, "file_name": upload.name, "searches": upload.searches}
+    return by.study.imports.create(job=job, started_by=by, reading=reading, becomes=becomes, author=author, **origin)
+
+
+@transaction.atomic
+def start_fetching(*, by: Member, search: Search) -> Job:
+    return _start_alone(by.study, Job.Kind.FETCH, arguments=msgspec.to_builtins(search))
+
+
+@transaction.atomic
+def start_export(*, by: Member, choices: ExportChoices) -> Export:
+    return by.study.exports.create(job=_start_alone(by.study, Job.Kind.EXPORT), started_by=by, choices=choices)
 
 
 @transaction.atomic

@@ -1,12 +1,11 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Max
 from django.utils import timezone
 
 from annotate.actions.derivation import mark_stale
 from annotate.actions.history import record_event
-from annotate.actions.studies import lock_study
+from annotate.actions.studies import lock_study, next_number
 from annotate.models import Invitation, Item, Member, Role, Study, User
 from corpus.errors import InputError
 
@@ -49,7 +48,7 @@ def join_study(*, invitation: Invitation, user: User | None, background: dict[st
     elif member.unblinded_at:
         raise InputError("You have seen other people's answers in this study, so you cannot annotate in it.")
     elif member.annotator_number is None:
-        member.annotator_number = study.members.aggregate(last=Max("annotator_number", default=0))["last"] + 1
+        member.annotator_number = next_number(study.members, "annotator_number")
         member.background = background
         member.consented_to = study.consent
     member.save()

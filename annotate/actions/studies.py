@@ -1,5 +1,7 @@
+from typing import Any
+
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Manager, Max
 from django.utils import timezone
 
 from annotate.actions.history import record_event
@@ -20,6 +22,11 @@ DEFAULT_QUESTIONS = [
 def lock_study(study_id: int) -> Study:
     """Within a transaction, wait for other changes to the study, and read it afresh."""
     return Study.objects.select_for_update(no_key=True).get(pk=study_id)
+
+
+def next_number(rows: Manager[Any], field: str = "number") -> int:
+    """Call this while holding the study's lock."""
+    return int(rows.aggregate(last=Max(field, default=0))["last"]) + 1
 
 
 @transaction.atomic

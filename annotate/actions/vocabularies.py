@@ -2,7 +2,7 @@
 
 import secrets
 import shutil
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from annotate.actions.history import record_event
 from annotate.actions.studies import lock_study, new_rules_version
 from annotate.models import Member, StoredVocabulary, Study, StudyVocabulary, VocabularyMove
 from corpus.errors import InputError, excerpt
-from vocabulary.clusters import check_clusters
+from vocabulary.clusters import check_clusters, usable_clusters
 from vocabulary.compiled.layout import Header, map_file, read_header
 from vocabulary.concepts import Concept
 from vocabulary.overlays import NOTHING_ADDED, Overlay
@@ -145,6 +145,19 @@ def add_cluster(*, by: Member, ids: Sequence[str]) -> None:
     cluster = tuple(dict.fromkeys(map(vocabulary.current_id, ids)))
     overlay = replace(current.overlay, clusters=(*current.overlay.clusters, cluster))
     _change_overlay(by, overlay, f"made a cluster of {', '.join(cluster)}")
+
+
+def adopt_clusters(*, by: Member, clusters: Collection[tuple[str, ...]]) -> str:
+    """Take those of an imported corpus that the study can use, and say what became of them."""
+    by.study.refresh_from_db(fields=["vocabulary"])
+    if (current := by.study.vocabulary) is None:
+        return f"its {len(clusters):,} cluster(s) are not in use, because the study has no vocabulary."
+    if usable := usable_clusters(clusters, current.opened):
+        overlay = replace(current.overlay, clusters=(*current.overlay.clusters, *usable))
+        _change_overlay(by, overlay, f"imported {len(usable):,} cluster(s)")
+    return (
+        f"{len(usable):,} of its {len(clusters):,} cluster(s) were added. Any other is there already, or would chain."
+    )
 
 
 def remove_cluster(*, by: Member, cluster: tuple[str, ...]) -> None:

@@ -16,7 +16,7 @@ from annotate.jobs.dispatcher import dispatch
 from annotate.jobs.runner import HANDLERS
 from annotate.models import Invitation, Job, Member, Role, Study, User
 from corpus.documents import Mention
-from corpus.formats import Reading
+from corpus.formats.reading import Reading
 from evaluation.adjudication import Verdict
 
 _FOLDER = Path(__file__).parent

@@ -101,7 +101,11 @@ def _publish_due(publish: Callable[[int], object]) -> None:
     presumed_lost = timezone.now() - timedelta(seconds=settings.JOB_LEASE_SECONDS)
     queued = Job.objects.filter(state=Job.State.QUEUED).order_by("pk")
     due = queued.filter(Q(published_at=None) | Q(published_at__lt=presumed_lost))
-    _publish(due, list(due.filter(parent=None).values_list("pk", flat=True)), publish)
+    # NCBI limits the requests from one address, so the whole site asks for one study at a time.
+    fetching = list(
+        Job.objects.filter(kind=Job.Kind.FETCH, state__in=Job.ACTIVE).order_by("pk").values_list("pk", flat=True)
+    )
+    _publish(due, list(due.filter(parent=None).exclude(pk__in=fetching[1:]).values_list("pk", flat=True)), publish)
 
     # The parts of a large job go out a few at a time, so that a short job never waits behind them all.
     parts = Job.objects.exclude(parent=None)

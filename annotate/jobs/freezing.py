@@ -1,12 +1,11 @@
 import hashlib
 from collections import Counter
 
-from django.db.models import Max
 from django.utils import timezone
 
 from annotate.actions.history import record_event
 from annotate.actions.jobs import report_on_latest
-from annotate.actions.studies import lock_study
+from annotate.actions.studies import lock_study, next_number
 from annotate.jobs.attempts import Attempt
 from annotate.jobs.refreshing import refresh_stale_items
 from annotate.jobs.sweeping import delete_rows
@@ -74,7 +73,7 @@ def _publish(attempt: Attempt, release: Release, study: Study, summary: ReleaseS
             raise _StudyChangedError
         if not summary.items:
             raise InputError("There is nothing to freeze: no included annotator has submitted the survey.")
-        release.number = study.releases.aggregate(last=Max("number", default=0))["last"] + 1
+        release.number = next_number(study.releases)
         release.study_version = study.version
         release.vocabulary = study.vocabulary
         release.summary = summary

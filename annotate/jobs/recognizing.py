@@ -1,11 +1,10 @@
-from django.db.models import Max
 from django.utils import timezone
 
 from annotate.actions.history import record_event
 from annotate.actions.jobs import report_on_latest
-from annotate.actions.studies import lock_study
+from annotate.actions.studies import lock_study, next_number
 from annotate.jobs.attempts import Attempt
-from annotate.models import Item, Run, RunItem
+from annotate.models import Item, Run, RunItem, StudyVocabulary
 from annotate.models.batches import insert_rows
 from recognizers import make_recognizer
 
@@ -13,8 +12,8 @@ _READ_TOGETHER = 250
 
 
 def recognize_chunk(attempt: Attempt) -> None:
-    run = Run.objects.select_related("vocabulary").get(job__parts=attempt.job)
-    recognizer = make_recognizer(run.recognizer, run.vocabulary.opened)
+    run = Run.objects.get(job__parts=attempt.job)
+    recognizer = make_recognizer(run.recognizer, StudyVocabulary.objects.get(pk=run.vocabulary_id or 0).opened)
     first, last = attempt.job.arguments["first"], attempt.job.arguments["last"]
     rows = []
     found = 0
@@ -33,7 +32,7 @@ def finish_run(attempt: Attempt) -> None:
     run = Run.objects.select_related("started_by__study").get(job=attempt.job)
     run.mention_count = sum(part.arguments["mentions"] for part in attempt.job.parts.all())
     with attempt.finishing():
-        run.number = lock_study(run.study_id).runs.aggregate(last=Max("number", default=0))["last"] + 1
+        run.number = next_number(lock_study(run.study_id).runs)
         run.finished_at = timezone.now()
         run.save()
         record_event(by=run.started_by, deed=f"ran the {run.recognizer} recognizer as run {run.number}")

@@ -19,7 +19,7 @@ def compute_report(attempt: Attempt) -> None:
     release, run = report.release, report.run
     delete_rows(attempt, report.rows.all())
     # A run's links mean something only in its own vocabulary.
-    scorer = Scorer(run.vocabulary.opened if run else None)
+    scorer = Scorer(run.vocabulary.opened if run and run.vocabulary else None)
 
     def score_and_yield_answers() -> Iterator[Document]:
         for rows in in_batches(release.rows.select_related("item")):
@@ -40,9 +40,9 @@ def compute_report(attempt: Attempt) -> None:
 def _scored_rows(report: Report, run: Run, scorer: Scorer, rows: list[ReleaseItem]) -> Iterator[dict[str, object]]:
     output = dict(run.rows.filter(position__in=[row.position for row in rows]).values_list("position", "mentions"))
     # An item that was imported after the run was never shown to the recognizer, so it is not a miss.
-    for row in (row for row in rows if row.position in output):
+    for row in (row for row in rows if row.position <= run.item_count):
         answers = [mention for answer in row.derived.cleaned.values() for mention in answer]
-        score = scorer.add(row.derived.gold, output[row.position], answers)
+        score = scorer.add(row.derived.gold, output.get(row.position, []), answers if row.derived.typed else None)
         gold = Counter(concept.match for concept in score.gold)
         yield {
             "report_id": report.pk,

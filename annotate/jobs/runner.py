@@ -5,7 +5,17 @@ from collections.abc import Callable
 
 from django.db import InterfaceError, OperationalError
 
-from annotate.jobs import compiling, freezing, importing, recognizing, refreshing, reporting, sweeping
+from annotate.jobs import (
+    compiling,
+    exporting,
+    fetching,
+    freezing,
+    importing,
+    recognizing,
+    refreshing,
+    reporting,
+    sweeping,
+)
 from annotate.jobs.attempts import Attempt, ClaimLostError
 from annotate.models import Job
 from corpus.errors import InputError
@@ -14,7 +24,9 @@ logger = logging.getLogger(__name__)
 
 # Each must end in `attempt.finishing()`, and must cope with what an earlier attempt left behind.
 HANDLERS: dict[str, Callable[[Attempt], None]] = {
-    Job.Kind.IMPORT: importing.import_texts,
+    Job.Kind.IMPORT: importing.import_file,
+    Job.Kind.FETCH: fetching.fetch_records,
+    Job.Kind.EXPORT: exporting.write_export,
     Job.Kind.COMPILE: compiling.prepare_vocabulary,
     Job.Kind.REFRESH: refreshing.refresh_study,
     Job.Kind.FREEZE: freezing.freeze_release,

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotate.actions.jobs import discard_upload
 from annotate.jobs.attempts import Attempt
-from annotate.models import Heartbeat, Import, Job, Release, Report, Run, Upload
+from annotate.models import Export, Heartbeat, Import, Job, Release, ReleaseItem, Report, Run, RunItem, Upload
 
 _KEPT_FOR = timedelta(days=1)
 
@@ -20,8 +20,18 @@ def delete_rows(attempt: Attempt, rows: QuerySet[Any]) -> None:
             rows.model.objects.filter(pk__in=batch).only("pk").delete()
 
 
+def discard_import(attempt: Attempt, unfinished: Import) -> None:
+    delete_rows(attempt, unfinished.answers.all())
+    delete_rows(attempt, unfinished.members.all())
+    delete_rows(attempt, ReleaseItem.objects.filter(release__job=unfinished.job_id))
+    delete_rows(attempt, RunItem.objects.filter(run__job=unfinished.job_id))
+    delete_rows(attempt, unfinished.rows.all())
+
+
 def sweep(attempt: Attempt) -> None:
-    for model in (Import, Release, Run, Report):
+    for unfinished in list(Import.objects.filter(finished_at=None, job__state__in=Job.ABANDONED)):
+        discard_import(attempt, unfinished)
+    for model in (Release, Run, Report):
         abandoned: QuerySet[Any] = model.objects.filter(finished_at=None, job__state__in=Job.ABANDONED)
         for result in list(abandoned):
             delete_rows(attempt, result.rows.all())
@@ -29,6 +39,9 @@ def sweep(attempt: Attempt) -> None:
     old = now - _KEPT_FOR
     for upload in list(Upload.objects.filter(created_at__lt=old).exclude(study__jobs__state__in=Job.ACTIVE)):
         discard_upload(upload=upload)
+    for export in list(Export.objects.filter(finished_at__lt=old)):
+        export.file.delete(save=False)
+        export.delete()
     routine = Job.objects.filter(kind__in=(Job.Kind.REFRESH, Job.Kind.RUN_CHUNK, Job.Kind.SWEEP), created_at__lt=old)
     delete_rows(attempt, routine.exclude(state__in=Job.ACTIVE).exclude(parent__state__in=Job.ACTIVE))
     delete_rows(attempt, Session.objects.filter(expire_date__lt=now))

@@ -2,7 +2,9 @@ from annotate.models.accounts import User
 from annotate.models.answers import Answer, Revision, Round
 from annotate.models.consensus import Consensus, Decision, Derived
 from annotate.models.events import Event
-from annotate.models.items import Import, Item
+from annotate.models.exports import Export
+from annotate.models.imports import Import
+from annotate.models.items import Item
 from annotate.models.jobs import Heartbeat, Job, JobResult
 from annotate.models.members import Invitation, Member, Role
 from annotate.models.releases import Release, ReleaseItem
@@ -13,7 +15,7 @@ from annotate.models.uploads import Upload
 from annotate.models.vocabularies import StoredVocabulary, StudyVocabulary, VocabularyMove
 
 __all__ = [
-    "Answer", "Consensus", "Decision", "Derived", "Event", "Heartbeat", "Import", "Invitation", "Item", "Job",
-    "JobResult", "Member", "Question", "Release", "ReleaseItem", "Report", "ReportItem", "Revision", "Role", "Round",
-    "Run", "RunItem", "StoredVocabulary", "Study", "StudyVocabulary", "Upload", "User", "VocabularyMove",
+    "Answer", "Consensus", "Decision", "Derived", "Event", "Export", "Heartbeat", "Import", "Invitation", "Item",
+    "Job", "JobResult", "Member", "Question", "Release", "ReleaseItem", "Report", "ReportItem", "Revision", "Role",
+    "Round", "Run", "RunItem", "StoredVocabulary", "Study", "StudyVocabulary", "Upload", "User", "VocabularyMove",
 ]  # fmt: skip

@@ -29,6 +29,10 @@ class Answer(models.Model):
     # What the latest revision holds.
     holds = models.CharField(max_length=20, choices=Holds, default=Holds.EMPTY)
     active_ms = models.PositiveBigIntegerField(default=0)
+    imported_in = models.ForeignKey("Import", models.PROTECT, null=True, related_name="answers")
+
+    # The answers of an import are hidden until it has finished.
+    VISIBLE = models.Q(imported_in=None) | models.Q(imported_in__finished_at__isnull=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "annotator", "round"], name="one_answer_each")]
@@ -44,8 +48,8 @@ class Revision(models.Model):
     nothing_here = models.BooleanField()
     # The open page that sent it, that page's count of edits, and the active time that it had spent on the item.
     writer = models.CharField(max_length=40)
-    sequence = models.PositiveIntegerField()
-    active_ms = models.PositiveIntegerField()
+    sequence = models.PositiveIntegerField(default=0)
+    active_ms = models.PositiveIntegerField(default=0)
     saved_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

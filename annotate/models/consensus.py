@@ -2,7 +2,8 @@ import msgspec
 from django.db import models
 
 from annotate.models.fields import ValueField
-from corpus.documents import Answers, Mention
+from annotate.models.items import Item
+from corpus.documents import Answers, Document, Mention
 from evaluation.adjudication import Outcome, Ruling, Verdict
 from evaluation.cleaning import Change
 
@@ -17,6 +18,11 @@ class Derived(msgspec.Struct, frozen=True):
     changes: list[Change] = []
     outcomes: list[Outcome] = []
     gold: list[Mention] = []
+
+    def as_document(self, item: Item, content: str) -> Document:
+        if content != "gold":
+            return item.as_document(self.typed if content == "typed" else self.cleaned)
+        return item.as_document({"gold": self.gold}, **({"voters": len(self.typed)} if self.typed else {}))
 
 
 class Consensus(models.Model):

@@ -3,38 +3,30 @@ from typing import Any
 from django.db import models
 
 from annotate.models.fields import ValueField
-from annotate.models.jobs import JobResult
 from corpus.documents import Answers, Document
-from corpus.formats import Reading
 from corpus.limits import NAME_CHARACTERS
 
 DETAILS = ("group", "genre", "split")
-
-
-class Import(JobResult):
-    study = models.ForeignKey("Study", models.CASCADE, related_name="imports")
-    upload = models.ForeignKey("Upload", models.SET_NULL, null=True, related_name="imports")
-    file_name = models.CharField(max_length=255)
-    reading = ValueField(Reading)
-    item_count = models.PositiveIntegerField(default=0)
-    notes = ValueField(list[str], default=list)
 
 
 class Item(models.Model):
     """One title, query, sentence or abstract. Its text never changes."""
 
     study = models.ForeignKey("Study", models.CASCADE, related_name="all_items", db_index=False)
-    imported_in = models.ForeignKey(Import, models.CASCADE, related_name="rows")
+    imported_in = models.ForeignKey("Import", models.CASCADE, related_name="rows")
     position = models.PositiveIntegerField()
     # Its id in files, such as a PMID.
     key = models.CharField(max_length=NAME_CHARACTERS)
     text = models.TextField()
+    # `corpus.documents.text_digest`, by which an import finds the item without its id.
+    digest = models.BigIntegerField()
     group = models.CharField(max_length=NAME_CHARACTERS, blank=True)
     genre = models.CharField(max_length=NAME_CHARACTERS, blank=True)
     split = models.CharField(max_length=NAME_CHARACTERS, blank=True)
     meta = ValueField(dict[str, Any], default=dict)
 
     class Meta:
+        indexes = [models.Index(fields=["study", "digest"])]
         constraints = [
             models.UniqueConstraint(fields=["study", "position"], name="one_item_in_each_position"),
             models.UniqueConstraint(fields=["study", "key"], name="one_item_for_each_id"),

@@ -11,7 +11,9 @@ class Job(models.Model):
     """Work for a worker. The row is the truth; the broker's message carries only its id."""
 
     class Kind(models.TextChoices):
-        IMPORT = "import", "Importing texts"
+        IMPORT = "import", "Importing"
+        FETCH = "fetch", "Asking PubMed"
+        EXPORT = "export", "Exporting"
         COMPILE = "compile", "Preparing the vocabulary"
         REFRESH = "refresh", "Counting votes"
         FREEZE = "freeze", "Freezing the release"

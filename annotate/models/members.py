@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotate.models.fields import ValueField
+from corpus.limits import NAME_CHARACTERS
 
 
 def new_token() -> str:
@@ -34,6 +35,9 @@ class Member(models.Model):
     exclusion_reason = models.TextField(blank=True)
     # When they first saw other people's answers. From then on they cannot give or change their own.
     unblinded_at = models.DateTimeField(null=True)
+    # The name of an annotator whose answers came in files. They have no number until the first is fully imported.
+    imported_as = models.CharField(max_length=NAME_CHARACTERS, blank=True)
+    imported_in = models.ForeignKey("Import", models.PROTECT, null=True, related_name="members")
     joined_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

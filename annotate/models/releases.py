@@ -20,6 +20,8 @@ class ReleaseSummary(msgspec.Struct, frozen=True):
     open_disputes: int = 0
     # SHA-256 of the gold as JSON Lines.
     checksum: str = ""
+    # The file, for gold that was made elsewhere. Such a release has no answers.
+    imported_from: str = ""
 
 
 class Release(JobResult):
@@ -45,7 +47,4 @@ class ReleaseItem(models.Model):
         constraints = [models.UniqueConstraint(fields=["release", "position"], name="each_item_once_in_a_release")]
 
     def gold_document(self) -> Document:
-        return self.item.as_document({"gold": self.derived.gold}, voters=len(self.derived.typed))
-
-    def answers_document(self) -> Document:
-        return self.item.as_document(self.derived.typed)
+        return self.derived.as_document(self.item, "gold")

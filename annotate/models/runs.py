@@ -11,8 +11,8 @@ class Run(JobResult):
     study = models.ForeignKey("Study", models.CASCADE, related_name="runs")
     number = models.PositiveIntegerField(null=True)
     recognizer = models.CharField(max_length=100)
-    vocabulary = models.ForeignKey("StudyVocabulary", models.PROTECT, related_name="+")
-    item_count = models.PositiveIntegerField()
+    vocabulary = models.ForeignKey("StudyVocabulary", models.PROTECT, null=True, related_name="+")
+    item_count = models.PositiveIntegerField(default=0)
     mention_count = models.PositiveBigIntegerField(default=0)
 
     class Meta:

@@ -3,7 +3,9 @@ from pathlib import Path
 
 from django.db import models
 
+from annotate.models.fields import ValueField
 from corpus.files import Source
+from corpus.pubmed import Found
 
 
 def _unguessable_name(upload: "Upload", name: str) -> str:
@@ -16,6 +18,9 @@ class Upload(models.Model):
     study = models.ForeignKey("Study", models.CASCADE, related_name="uploads")
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to=_unguessable_name)
+    # Of records that were fetched from PubMed.
+    searches = ValueField(list[Found], default=list)
+    notes = ValueField(list[str], default=list)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def source(self) -> Source:

@@ -1,10 +1,13 @@
 from datetime import datetime
+from itertools import chain, islice
 
+import msgspec
 from django import template
 from django.utils import dateformat
 
 from annotate.rendering import figures
 from annotate.rendering.words import RULE_NAMES
+from corpus.documents import Document, Mention
 
 register = template.Library()
 register.filter(figures.percent)
@@ -33,3 +36,14 @@ def along(ratio: float) -> str:
 def from_top(ratio: float) -> str:
     """A ratio as an SVG height above the axis, which is measured downwards."""
     return along(1 - ratio)
+
+
+@register.filter
+def identity(mention: Mention) -> str:
+    """What a decision needs to name a mention that its words do not: a marked one, or one that is only an id."""
+    return msgspec.json.encode(mention).decode() if mention.spans or not mention.text else ""
+
+
+@register.filter
+def some_mentions(document: Document) -> list[Mention]:
+    return list(islice(chain.from_iterable(document.annotations.values()), 6))

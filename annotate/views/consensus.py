@@ -1,5 +1,8 @@
 """The votes on each item, and the adjudicator's decisions on them."""
 
+from typing import Any
+
+import msgspec
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -16,7 +19,9 @@ from annotate.views.jobs import activity_of
 from annotate.views.pages import study_page
 from annotate.views.pipeline import consensus_totals
 from corpus.documents import Mention
+from corpus.errors import InputError
 from corpus.limits import CONCEPT_CHARACTERS
+from corpus.offsets import fitted
 from corpus.words import has_words
 from evaluation.adjudication import Verdict
 
@@ -29,19 +34,32 @@ class RuleForm(Form):
 
 class DecisionForm(Form):
     verdict = forms.TypedChoiceField(choices=[(verdict.value, verdict.value) for verdict in Verdict], coerce=Verdict)
-    subject = forms.CharField(max_length=CONCEPT_CHARACTERS)
+    subject = forms.CharField(required=False)
+    # The mention as JSON, where its words alone would not say which it is.
+    marked = forms.CharField(required=False)
     replacement = forms.CharField(max_length=CONCEPT_CHARACTERS, required=False)
     votes = forms.IntegerField(min_value=0, max_value=1_000_000)
     voters = forms.IntegerField(min_value=0, max_value=1_000_000)
+
+    def __init__(self, *data: Any, text: str) -> None:
+        super().__init__(*data)
+        self._text = text
 
     def clean(self) -> None:
         if self.errors:
             return
         is_change = self.cleaned_data["verdict"] is Verdict.CHANGE
         subject, replacement = (" ".join(self.cleaned_data[field].split()) for field in ("subject", "replacement"))
-        if not has_words(subject) or (is_change and not has_words(replacement)):
-            raise forms.ValidationError("A concept needs at least one word.")
         self.cleaned_data |= {"subject": Mention(subject), "replacement": Mention(replacement) if is_change else None}
+        if (marked := self.cleaned_data.pop("marked")) and not is_change:
+            try:
+                self.cleaned_data["subject"] = fitted(msgspec.json.decode(marked, type=Mention), self._text)
+            except (msgspec.DecodeError, InputError):
+                raise forms.ValidationError("That mention is not in this item.") from None
+        elif not has_words(subject) or len(subject) > CONCEPT_CHARACTERS or (is_change and not has_words(replacement)):
+            raise forms.ValidationError(
+                f"A concept needs at least one word, and at most {CONCEPT_CHARACTERS:,} characters."
+            )
 
 
 class UndoForm(Form):
@@ -86,7 +104,7 @@ def rule(request: HttpRequest, me: Member) -> HttpResponse:
 @needs_role(Role.ADJUDICATOR, reveals_answers=True)
 def record_decision(request: HttpRequest, me: Member, position: int) -> HttpResponse:
     row = get_object_or_404(me.study.consensus, position=position)
-    form = DecisionForm.of(request)
+    form = DecisionForm.of(request, text=row.item.text)
     if form.is_valid():
         decide(by=me, item=row.item, **form.cleaned_data)
     return _card(request, me, row, form)

@@ -5,27 +5,27 @@ from django.http import Http404, HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from annotate.models import StudyVocabulary
-from corpus.documents import Document
-from corpus.formats import WRITERS
-from vocabulary.naming import with_concept_names
+from annotate.models import Study
+from annotate.models.contents import documents_for
+from annotate.models.exports import ExportChoices
+from corpus.formats.writing import WRITERS
 
 _MEDIA_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv"}
 _PIECE_BYTES = 1 << 16
 
 
 def corpus_download(
-    request: HttpRequest, documents: Iterable[Document], vocabulary: StudyVocabulary | None, name: str, extension: str
+    request: HttpRequest, study: Study, content: str, number: int, extension: str
 ) -> StreamingHttpResponse:
-    # A vocabulary's names may be under a licence, so they go out only when they are asked for.
-    if vocabulary and "names" in request.GET:
-        documents = (with_concept_names(document, vocabulary.opened) for document in documents)
+    """The formats that lose nothing come at once, as a stream. The others are exports."""
     if extension not in _MEDIA_TYPES:
         raise Http404
+    choices = ExportChoices(content, number, extension, with_names="names" in request.GET)
+    name = f"{slugify(f'{study.name} {choices.title}')}.{extension}"
     return StreamingHttpResponse(
-        _in_pieces(WRITERS[extension](documents, Counter())),
+        _in_pieces(WRITERS[extension].write(documents_for(study, choices), Counter())),
         content_type=f"{_MEDIA_TYPES[extension]}; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, f"{slugify(name)}.{extension}")},
+        headers={"Content-Disposition": content_disposition_header(True, name)},
     )
 
 

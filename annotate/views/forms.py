@@ -42,4 +42,4 @@ class FilesField(forms.FileField):
 
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
         clean_one = super().clean
-        return [clean_one(file, initial) for file in data or [None]]
+        return list(filter(None, (clean_one(file, initial) for file in data or [None])))

@@ -14,7 +14,8 @@ from annotate.models import Heartbeat, Import, Job, Member, Role, Study
 _K = Job.Kind
 _WATCHED = {
     "study": (_K.IMPORT, _K.COMPILE, _K.REFRESH, _K.FREEZE, _K.RUN),
-    "texts": (_K.IMPORT,),
+    "texts": (_K.IMPORT, _K.FETCH),
+    "exports": (_K.EXPORT,),
     "cleaning": (_K.REFRESH,),
     "consensus": (_K.REFRESH,),
     "releases": (_K.REFRESH, _K.FREEZE),

@@ -66,6 +66,6 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_safe
 def resume(request: HttpRequest, token: str) -> HttpResponse:
-    guest = get_object_or_404(Member, token=token, user=None)
+    guest = get_object_or_404(Member, token=token, user=None, imported_as="")
     remember_guest(request, guest)
     return redirect("survey", guest.pk)

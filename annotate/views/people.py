@@ -49,7 +49,8 @@ def _annotators(study: Study) -> QuerySet[Member]:
 
 
 def _with_progress(study: Study) -> Any:
-    this_round = Q(answers__round=study.current_round)
+    finished = Q(answers__imported_in=None) | Q(answers__imported_in__finished_at__isnull=False)
+    this_round = Q(answers__round=study.current_round) & finished
     return _annotators(study).annotate(
         answered=Count("answers", filter=this_round & ~Q(answers__holds=Answer.Holds.EMPTY)),
         submitted=Count("answers__submitted", filter=this_round),
@@ -88,7 +89,9 @@ def people(request: HttpRequest, me: Member) -> HttpResponse:
 def annotator(request: HttpRequest, me: Member, member_id: int) -> HttpResponse:
     member = get_object_or_404(_annotators(me.study), pk=member_id)
     page, items = page_by_position(request, me.study.items, me.study.item_count, 100)
-    answers = member.answers.filter(round=me.study.current_round, item__in=items).select_related("latest")
+    answers = member.answers.filter(Answer.VISIBLE, round=me.study.current_round, item__in=items).select_related(
+        "latest"
+    )
     by_item = {answer.item_id: answer for answer in answers}
     rows = [(item, by_item.get(item.pk)) for item in items]
     return study_page(request, me, "study/annotator.html", "people", member=member, page=page, rows=rows)

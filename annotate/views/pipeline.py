@@ -38,7 +38,7 @@ def pipeline(study: Study) -> list[Step]:
     voting = sum(member.answers.exclude(submitted=None).exists() for member in annotators.filter(exclusion_reason=""))
     release = study.releases.exclude(number=None).order_by("number").last()
     run = study.runs.exclude(number=None).order_by("number").last()
-    current = release is not None and release.study_version == study.version
+    current = release is not None and (release.study_version == study.version or bool(release.summary.imported_from))
     counting = "Votes are being counted." if study.stale_consensus.exists() else ""
     answered = bool(totals["items"] or counting)
 

@@ -4,14 +4,13 @@ from django.views.decorators.http import require_safe
 
 from annotate.access import needs_role
 from annotate.actions.jobs import start_release
-from annotate.models import Member, ReleaseItem, Role
-from annotate.models.batches import in_batches
+from annotate.models import Member, Role
 from annotate.views.downloads import corpus_download
 from annotate.views.jobs import activity_of
 from annotate.views.pages import showing_refusals, study_page
 from annotate.views.pipeline import consensus_totals
 
-_CONTENTS = {"gold": ReleaseItem.gold_document, "answers": ReleaseItem.answers_document}
+_CONTENTS = {"gold": "gold", "answers": "typed"}
 
 
 @needs_role(Role.COORDINATOR)
@@ -26,7 +25,7 @@ def releases(request: HttpRequest, me: Member) -> HttpResponse:
     context = {
         "activity": activity,
         "releases": frozen,
-        "is_current": bool(frozen) and frozen[0].study_version == me.study.version,
+        "current": next((release for release in frozen if release.study_version == me.study.version), None),
         "totals": totals,
         "unanswered": me.study.item_count - totals["items"],
     }
@@ -36,10 +35,7 @@ def releases(request: HttpRequest, me: Member) -> HttpResponse:
 @require_safe
 @needs_role(Role.COORDINATOR, reveals_answers=True)
 def download(request: HttpRequest, me: Member, number: int, content: str, extension: str) -> StreamingHttpResponse:
-    release = get_object_or_404(me.study.releases, number=number)
+    get_object_or_404(me.study.releases, number=number)
     if content not in _CONTENTS:
         raise Http404
-    documents = (_CONTENTS[content](row) for rows in in_batches(release.rows.select_related("item")) for row in rows)
-    return corpus_download(
-        request, documents, release.vocabulary, f"{me.study.name} release {number} {content}", extension
-    )
+    return corpus_download(request, me.study, _CONTENTS[content], number, extension)

@@ -9,6 +9,7 @@ from annotate.rendering.charts import averages_chart, item_chart
 from annotate.rendering.tables import agreement_matrix, score_rows
 from annotate.views.jobs import activity_of
 from annotate.views.pages import page_of, study_page
+from evaluation.scores import LEVELS
 
 # Each count on a report's rows, and the items that it opens.
 _FILTERS = {
@@ -44,9 +45,13 @@ def results(request: HttpRequest, me: Member) -> HttpResponse:
 
 
 def _figures(request: HttpRequest, report: Report) -> dict[str, object]:
-    agreement = report.figures.agreement["phrase"]
+    levels = report.figures.agreement
+    # People who marked spans are compared by those, as in the 2009 study.
+    level = "phrase" if levels["overlap"].undefined else "overlap"
+    agreement = levels[level]
     context: dict[str, object] = {
         "agreement": agreement,
+        "by_spans": level == "overlap",
         "matrix": agreement_matrix(agreement, report.release.summary.annotators),
     }
     if not report.figures.scores:
@@ -64,6 +69,9 @@ def _figures(request: HttpRequest, report: Report) -> dict[str, object]:
         "unmatched": partial.counts.found - partial.counts.found_matched,
         "unscored": report.release.summary.items - report.figures.scored_items,
         "score_rows": score_rows(exact, partial),
+        "other_levels": {
+            name: score for name, score in report.figures.scores.items() if LEVELS[name] and not score.undefined
+        },
         "averages": averages_chart(exact, partial),
         "item_charts": {"Recall": item_chart(scored, "recall"), "Weak precision": item_chart(scored, "weak_precision")},
         "page": page,

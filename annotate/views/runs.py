@@ -5,11 +5,11 @@ from django.views.decorators.http import require_POST, require_safe
 from annotate.access import needs_role
 from annotate.actions.jobs import start_run
 from annotate.models import Member, Role
-from annotate.models.batches import in_batches
 from annotate.rendering.marks import marked_text
 from annotate.views.downloads import corpus_download
 from annotate.views.jobs import activity_of
 from annotate.views.pages import page_by_position, showing_refusals, study_page
+from corpus.identifiers import linked_ids
 
 
 @require_safe
@@ -33,12 +33,12 @@ def start(request: HttpRequest, me: Member) -> HttpResponse:
 def run(request: HttpRequest, me: Member, number: int) -> HttpResponse:
     chosen = get_object_or_404(me.study.runs, number=number)
     page, rows = page_by_position(request, chosen.rows.select_related("item"), chosen.item_count)
-    vocabulary = chosen.vocabulary.opened
+    vocabulary = chosen.vocabulary.opened if chosen.vocabulary else None
     shown = [
         (
             row.item,
             marked_text(row.item.text, row.mentions),
-            dict.fromkeys(vocabulary.with_id(concept) for mention in row.mentions for concept in mention.concepts),
+            {i: vocabulary and vocabulary.with_id(i) for mention in row.mentions for i in linked_ids(mention)},
         )
         for row in rows
     ]
@@ -48,7 +48,5 @@ def run(request: HttpRequest, me: Member, number: int) -> HttpResponse:
 @require_safe
 @needs_role(Role.COORDINATOR)
 def download(request: HttpRequest, me: Member, number: int, extension: str) -> StreamingHttpResponse:
-    chosen = get_object_or_404(me.study.runs, number=number)
-    rows = (row for batch in in_batches(chosen.rows.select_related("item")) for row in batch)
-    documents = (row.item.as_document({chosen.recognizer: row.mentions}) for row in rows)
-    return corpus_download(request, documents, chosen.vocabulary, f"{me.study.name} run {number}", extension)
+    get_object_or_404(me.study.runs, number=number)
+    return corpus_download(request, me.study, "run", number, extension)

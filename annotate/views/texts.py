@@ -1,27 +1,23 @@
-from itertools import islice
+"""A study's texts, and the ways to add more."""
+
 from typing import Any
 
 from django import forms
 from django.core.files.base import ContentFile
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 
 from annotate.access import needs_role
-from annotate.actions.jobs import start_import, store_upload
-from annotate.jobs.importing import new_documents
-from annotate.models import Member, Role, Study, Upload
-from annotate.views.forms import Form
+from annotate.actions.jobs import start_fetching, store_upload, store_uploads_together
+from annotate.models import Member, Role
+from annotate.views.forms import FilesField, Form
 from annotate.views.jobs import activity_of
-from annotate.views.pages import page_by_position, showing_refusals, study_page
+from annotate.views.pages import page_by_position, study_page
 from corpus.errors import InputError
-from corpus.formats import Reading, detect_format
-from corpus.formats.parts import Part
-from corpus.formats.table import Table, open_table
+from corpus.pubmed import DISCLAIMER_URL, MOST_HITS, ORDERS, Search, parse_pmids
 
-# The import itself checks the rest, and adds nothing unless all of it is sound.
-_ITEMS_CHECKED = 2000
-_ITEMS_SHOWN = 8
-_CHOOSABLE = {"id": "Id", "text": "Text", "group": "Group", "split": "Split"}
+_PUBLICATION_TYPES = ["letter", "guideline", "editorial", "comment", "review", "case reports"]
+_MOST_TERMS = 100
 
 
 class TextsForm(Form):
@@ -31,8 +27,11 @@ class TextsForm(Form):
         required=False,
         widget=forms.Textarea({"rows": 5}),
     )
-    file = forms.FileField(
-        label="Or choose a file", help_text="Plain lines, CSV, TSV, XLSX, PubTator or JSON Lines.", required=False
+    file = FilesField(
+        label="Or choose files",
+        help_text="Text, tables, PubMed, MEDLINE or RIS; or annotations from PubTator, BioC, brat, Knowtator, "
+        "Label Studio, doccano, CoNLL or a survey tool. Zip a folder first.",
+        required=False,
     )
 
     def clean(self) -> None:
@@ -40,83 +39,61 @@ class TextsForm(Form):
             raise forms.ValidationError("Paste some texts or choose a file, but not both.")
 
 
-class ReadingForm(Form):
-    """The choices that this file leaves open. A choice that is not made is the reader's own guess."""
+class PubMedForm(Form):
+    terms = forms.CharField(
+        label="Search terms",
+        help_text="One a line, as you would type it in PubMed. Each becomes a group.",
+        required=False,
+        max_length=50_000,
+        widget=forms.Textarea({"rows": 3}),
+    )
+    first = forms.IntegerField(label="Records for each term", min_value=1, max_value=MOST_HITS, initial=20)
+    order = forms.ChoiceField(choices=list(ORDERS.items()))
+    without = forms.MultipleChoiceField(
+        choices=[(kind, kind.capitalize()) for kind in _PUBLICATION_TYPES], required=False
+    )
+    pmids = forms.CharField(label="Or PMIDs", required=False, max_length=1_000_000, widget=forms.Textarea({"rows": 2}))
 
-    def __init__(self, choices: Any, table: Table | None, *, has_abstracts: bool) -> None:
-        guesses = {"part": "both"}
-        super().__init__({})
-        if has_abstracts:
-            parts = [("both", "Title and abstract"), ("title", "Title only"), ("abstract", "Abstract only")]
-            self.fields["part"] = forms.ChoiceField(label="Take", choices=parts)
-        if table:
-            columns = [(str(number), name or f"Column {number}") for number, name in enumerate(table.names, 1)]
-            for field, label in _CHOOSABLE.items():
-                none = ("", {"id": "Number the rows", "text": "Choose…"}.get(field, "None"))
-                self.fields[field] = forms.ChoiceField(
-                    label=f"{label} column", choices=[none, *columns], required=False
-                )
-                guesses[field] = str(table.columns[field] + 1) if field in table.columns else ""
-            if not table.header_was_found:
-                self.fields["has_header"] = forms.BooleanField(label="The first row names the columns", required=False)
-        self.data = guesses | choices.dict()
-
-    def reading(self) -> Reading:
-        if not self.is_valid():
-            raise InputError("Choose from the columns that this file has.")
-        chosen = self.cleaned_data
-        columns = {field: chosen[field] for field in _CHOOSABLE if field in chosen}
-        return Reading(Part(chosen.get("part", "both")), columns, chosen.get("has_header", False))
+    def search(self) -> Search:
+        given: dict[str, Any] = self.cleaned_data
+        terms = tuple(dict.fromkeys(filter(None, map(str.strip, given["terms"].splitlines()))))
+        pmids = parse_pmids(given["pmids"])
+        if not (terms or pmids) or len(terms) > _MOST_TERMS:
+            raise InputError(f"Give from 1 to {_MOST_TERMS} search terms, or some PMIDs.")
+        return Search(terms, given["first"], tuple(given["without"]), given["order"], pmids)
 
 
 @needs_role(Role.COORDINATOR)
 def texts(request: HttpRequest, me: Member) -> HttpResponse:
     form = TextsForm.of(request)
     if form.is_valid():
-        file = form.cleaned_data["file"] or ContentFile(form.cleaned_data["pasted"].encode("utf-8-sig"), "pasted text")
+        files = form.cleaned_data["file"] or [
+            ContentFile(form.cleaned_data["pasted"].encode("utf-8-sig"), "pasted text")
+        ]
         with form.showing_refusals():
-            return redirect("preview", me.study_id, store_upload(by=me, file=file).pk)
+            upload = (
+                store_upload(by=me, file=files[0]) if len(files) == 1 else store_uploads_together(by=me, files=files)
+            )
+            return redirect("preview", me.study_id, upload.pk)
     activity = activity_of(me.study, "texts")
     page, items = page_by_position(request, me.study.items, me.study.item_count)
+    imports = list(me.study.imports.exclude(finished_at=None).order_by("-pk")[:50])
     context = {
         "form": form,
         "page": page,
         "items": items,
         "activity": activity,
-        "last_import": me.study.imports.exclude(finished_at=None).order_by("pk").last(),
+        "imports": imports,
+        "fetched": me.study.uploads.filter(name="PubMed", imports=None).order_by("pk").last(),
     }
     return study_page(request, me, "study/texts.html", "texts", **context)
 
 
 @needs_role(Role.COORDINATOR)
-def preview(request: HttpRequest, me: Member, upload_id: int) -> HttpResponse:
-    upload = get_object_or_404(me.study.uploads, pk=upload_id)
-    context: dict[str, Any] = {"upload": upload}
-    try:
-        context["format"] = detect_format(upload.source())
-        context["form"] = form = _reading_form(request, upload, context["format"])
-        context |= _opening_items(me.study, upload, form.reading())
-    except InputError as error:
-        context["problem"] = str(error)
-    else:
-        if request.method == "POST":
-            with showing_refusals(request):
-                start_import(by=me, upload=upload, reading=form.reading())
+def pubmed(request: HttpRequest, me: Member) -> HttpResponse:
+    form = PubMedForm.of(request)
+    if form.is_valid():
+        with form.showing_refusals():
+            start_fetching(by=me, search=form.search())
             return redirect("texts", me.study_id)
-    return study_page(request, me, "study/preview.html", "texts", **context)
-
-
-def _reading_form(request: HttpRequest, upload: Upload, file_format: str) -> ReadingForm:
-    choices = request.POST or request.GET
-    table = open_table(upload.source(), {}, has_header="has_header" in choices) if file_format == "table" else None
-    return ReadingForm(choices, table, has_abstracts=file_format == "PubTator")
-
-
-def _opening_items(study: Study, upload: Upload, reading: Reading) -> dict[str, object]:
-    source = upload.source()
-    batches = new_documents(study, source, reading, _ITEMS_CHECKED)
-    documents = next(batches, [])
-    # One more batch shows whether the first was the whole file.
-    more = list(islice(batches, 1))
-    count = len(documents) + sum(map(len, more))
-    return {"documents": documents[:_ITEMS_SHOWN], "count": count, "has_more": bool(more), "notes": list(source.notes)}
+    return study_page(request, me, "study/pubmed.html", "texts", form=form, disclaimer=DISCLAIMER_URL)

@@ -1,13 +1,14 @@
 """What must hold for a document, whatever file it came from."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from hashlib import blake2b
 
 import msgspec
 
 from corpus import limits
-from corpus.documents import Document, Mention, quote
+from corpus.documents import Document, Mention
 from corpus.errors import InputError, excerpt
 from corpus.files import Source
 
@@ -15,32 +16,53 @@ from corpus.files import Source
 Record = tuple[int, Document]
 # What a format of spans cannot hold.
 WITHOUT_A_SPAN = "mentions without a span"
-_SPLITS = {"training": "train", "development": "dev", "validation": "dev", "val": "dev", "testing": "test"}
+OVERLAPPING = "mentions that overlap another"
+SPLIT_NAMES = {"training": "train", "development": "dev", "devel": "dev", "validation": "dev", "val": "dev"}
+SPLIT_NAMES |= {"testing": "test", "train": "train", "dev": "dev", "test": "test"}
+# What the readers call an annotator whom the file does not name.
+UNNAMED = frozenset({"bioc", "brat", "conll", "doccano", "knowtator", "label-studio", "pubtator", "table"})
 
 
-def fitted(mention: Mention, text: str) -> Mention:
-    """Check the spans against the quoted words, and quote the text itself."""
-    spans = tuple(sorted(mention.spans))
-    for start, end in spans:
-        if not 0 <= start < end <= len(text):
-            raise InputError(f"the span {start}–{end} does not lie within the text of {len(text):,} characters")
-    actual = quote(text, spans)
-    if mention.text == actual and spans == mention.spans:
-        return mention
-    # Corpora blank out quotation marks and line breaks in one place but not the other.
-    if mention.text and _letters(mention.text) != _letters(actual):
-        raise InputError(f"the text at {spans[0][0]}–{spans[-1][1]} is {excerpt(actual)}, not {excerpt(mention.text)}")
-    return msgspec.structs.replace(mention, text=actual, spans=spans)
+def mentions_lost(left_out: Mapping[str, int]) -> int:
+    return left_out.get(WITHOUT_A_SPAN, 0) + left_out.get(OVERLAPPING, 0)
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+def only_annotator(document: Document, format_name: str) -> list[Mention]:
+    if len(document.annotations) > 1:
+        raise InputError(f"{format_name} holds one annotator. Choose one, form a consensus, or write another format.")
+    return next(iter(document.annotations.values()), [])
+
+
+def gathered(read: Callable[[Source], Iterator[Record]], source: Source, *, by_text: bool = True) -> Iterator[Record]:
+    """Join the records of each item, wherever they lie. A first reading counts them, so that few wait in memory."""
+
+    def key_of(document: Document) -> int:
+        return hash((document.id, document.text if by_text or not document.id else ""))
+
+    left = Counter(key_of(document) for _, document in read(Source(source.path, source.name)))
+    waiting: dict[int, Record] = {}
+    for line, document in read(source):
+        _, first = waiting.setdefault(key := key_of(document), (line, document))
+        if document.text != first.text:
+            raise source.error(f"the id {excerpt(document.id)} is used for two different texts.", line)
+        for name, mentions in document.annotations.items() if document is not first else ():
+            first.annotations.setdefault(name, []).extend(mentions)
+        left[key] -= 1
+        if not left[key]:
+            yield waiting.pop(key)
 
 
 def checked(records: Iterable[Record], source: Source) -> Iterator[Document]:
     """Enforce the limits, and let each id through once."""
     seen: dict[str, bytes] = {}
+    textless = 0
     for line, document in records:
+        if not document.text.strip() and not (document.id and document.annotations):
+            source.note(
+                f"{f'item {document.id}' if document.id else 'this record'} has no text, and was left out.", line
+            )
+            continue
+        textless += not document.text
         if problem := _problem(document):
             raise source.error(problem, line)
         digest = blake2b(msgspec.json.encode((document.text, document.annotations)), digest_size=8).digest()
@@ -51,13 +73,17 @@ def checked(records: Iterable[Record], source: Source) -> Iterator[Document]:
             source.note(f"item {document.id} is in the file twice, and was read once.", line)
         else:
             raise source.error(f"the id {excerpt(document.id)} was already used for other content.", line)
+    if textless:
+        source.note(f"{textless:,} item(s) come without their text, so their spans could not be checked.")
+    if not seen:
+        raise source.error("it holds no texts.")
 
 
 def _with_standard_split(document: Document) -> Document:
     if not isinstance(given := document.meta.get("split"), str):
         return document
     split = unicodedata.normalize("NFKC", given).casefold().strip(". ")
-    return msgspec.structs.replace(document, meta=document.meta | {"split": _SPLITS.get(split, split)})
+    return msgspec.structs.replace(document, meta=document.meta | {"split": SPLIT_NAMES.get(split, split)})
 
 
 def _problem(document: Document) -> str | None:
@@ -69,7 +95,9 @@ def _problem(document: Document) -> str | None:
             return f"the {key} {excerpt(name)} is longer than {limits.NAME_CHARACTERS} characters."
     if "\0" in document.text or "\0" in "".join(names.values()):
         return "the item holds a NUL character, which is not text."
-    for mentions in document.annotations.values():
+    for name, mentions in document.annotations.items():
+        if len(name) > limits.NAME_CHARACTERS or "\0" in name or any("\0" in mention.text for mention in mentions):
+            return f"the annotator {excerpt(name)} has too long a name, or a NUL character in it or in a mention."
         if problem := answer_problem(mentions):
             return problem
     return None

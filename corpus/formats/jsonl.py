@@ -10,7 +10,8 @@ import msgspec
 from corpus.documents import Document, Mention
 from corpus.errors import InputError
 from corpus.files import Source
-from corpus.formats.checks import Record, fitted
+from corpus.formats.checks import Record
+from corpus.offsets import fitted
 
 
 class _Line(msgspec.Struct):
@@ -26,8 +27,8 @@ _decode_line = msgspec.json.Decoder(_Line, strict=False).decode
 _decode_keys = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
-def claims(source: Source, opening: list[str]) -> bool:
-    return source.extension in {".jsonl", ".ndjson"} or bool(re.match(r'\s*\{\s*"', opening[0]))
+def claims(source: Source) -> bool:
+    return source.extension in {".jsonl", ".ndjson"} or bool(re.match(r'\s*\{\s*"', source.opening(1)[0]))
 
 
 def read(source: Source) -> Iterator[Record]:

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-import msgspec
-
-from corpus.documents import Document, Mention
+from corpus.documents import Document, Mention, title_length
 from corpus.errors import InputError, excerpt
 from corpus.files import Source
-from corpus.formats.checks import WITHOUT_A_SPAN, Record, fitted
+from corpus.formats.checks import WITHOUT_A_SPAN, Record, only_annotator
 from corpus.identifiers import split_ids
+from corpus.offsets import placed
 
 # The format has no place for an annotator's name.
 ANNOTATOR = "pubtator"
@@ -28,25 +27,33 @@ class _Article:
     mentions: list[tuple[int, Mention]] = field(default_factory=list)
 
 
-def claims(source: Source, opening: list[str]) -> bool:
-    return source.extension == ".pubtator" or any(
-        (found := _PASSAGE.match(line)) and found[2] == "t" for line in opening
-    )
+def claims(source: Source) -> bool:
+    titles = (found for found in map(_PASSAGE.match, source.opening()) if found and found[2] == "t")
+    return source.extension == ".pubtator" or any(titles)
 
 
 def read(source: Source) -> Iterator[Record]:
     for article in _articles(source):
+        yield article.line, _document(article, source)
+
+
+def _document(article: _Article, source: Source) -> Document:
+    def reading(title: str, abstract: str) -> tuple[list[tuple[str, int]], Document]:
         # Offsets run over the title, one character, and the abstract.
-        text = f"{article.title} {article.abstract}" if article.abstract else article.title
-        meta = {"title_length": len(article.title)} if article.abstract else {}
-        mentions = []
-        for line, mention in article.mentions:
-            try:
-                mentions.append(fitted(mention, text))
-            except InputError as error:
-                source.note(f"{error}. The mention was kept without its span.", line)
-                mentions.append(msgspec.structs.replace(mention, spans=()))
-        yield article.line, Document(article.id, text, meta, {ANNOTATOR: mentions})
+        text = f"{title} {abstract}" if abstract else title
+        problems: list[tuple[str, int]] = []
+        mentions = placed([mention for _, mention in article.mentions], text, lambda *problem: problems.append(problem))
+        return problems, Document(
+            article.id, text, {"title_length": len(title)} if abstract else {}, {ANNOTATOR: mentions}
+        )
+
+    problems, document = reading(article.title, article.abstract)
+    # An editor may have added spaces at the ends of the lines, which the offsets then do not count.
+    if problems and not (trimmed := reading(article.title.rstrip(), article.abstract.rstrip()))[0]:
+        return trimmed[1]
+    for problem, place in problems:
+        source.note(problem, article.mentions[place][0])
+    return document
 
 
 def _articles(source: Source) -> Iterator[_Article]:
@@ -84,30 +91,27 @@ def _articles(source: Source) -> Iterator[_Article]:
 
 def write(documents: Iterable[Document], left_out: Counter[str]) -> Iterator[bytes]:
     for document in documents:
-        if len(document.annotations) > 1:
-            raise InputError("PubTator holds one annotator. Write JSON Lines or CSV, or form a consensus first.")
         if re.search(r"[|\t\r\n]", document.id):
             raise InputError(f"PubTator cannot hold the id {excerpt(document.id)}. Write JSON Lines or CSV.")
         text = document.text.translate(_BREAKS)
         left_out["line breaks and tabs (written as spaces)"] += text != document.text
         left_out["groups, splits and other details of items"] += bool(document.meta.keys() - {"title_length"})
-        cut = title_length(document)
+        cut = title_length(document) or len(text)
         lines = [f"{document.id}|t|{text[:cut]}", f"{document.id}|a|{text[cut + 1 :]}"]
-        for mention in (mention for mentions in document.annotations.values() for mention in mentions):
+        for mention in only_annotator(document, "PubTator"):
             if not mention.spans:
                 left_out[WITHOUT_A_SPAN] += 1
                 continue
             left_out["gaps within discontinuous mentions"] += len(mention.spans) > 1
             left_out["scores, votes and attributes"] += bool(mention.attributes or mention.score or mention.votes)
             start, end = mention.spans[0][0], mention.spans[-1][1]
-            cells = (document.id, str(start), str(end), text[start:end], mention.label, "|".join(mention.concepts))
+            cells = (
+                document.id,
+                str(start),
+                str(end),
+                text[start:end] or mention.text,
+                mention.label,
+                "|".join(mention.concepts),
+            )
             lines.append("\t".join(cell.translate(_BREAKS) for cell in cells))
         yield ("\n".join(lines) + "\n\n").encode()
-
-
-def title_length(document: Document) -> int:
-    """Where the title ends: at the end of the text, unless the document has an abstract."""
-    length = document.meta.get("title_length")
-    if isinstance(length, int) and length >= 0 and document.text[length : length + 1].isspace():
-        return length
-    return len(document.text)

@@ -1,36 +1,74 @@
-"""Tables: a row for each item or, as Goldsmith writes them, a row for each mention."""
+"""Reading tables: a row for each item, or a row for each mention or concept."""
 
-import csv
-import io
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby, islice
 
-from msgspec.structs import replace
+import msgspec
 
 from corpus.documents import Answers, Document, Mention
 from corpus.errors import InputError, excerpt
 from corpus.files import Source
-from corpus.formats.checks import Record, fitted
-from corpus.identifiers import split_ids
-from corpus.sheets import Row, column_name, read_sheet
+from corpus.formats.checks import Record, gathered
+from corpus.formats.citations import citation
+from corpus.identifiers import looks_like_ids, split_ids
+from corpus.offsets import fitted
+from corpus.sheets import Row, column_name, read_sheet, unguard
 
-# For each field of an item, the column names that mean it, best first.
+ANNOTATOR = "table"
+_ABSTRACTS = ("abstract", "abstracts", "abstractnote", "ab")
+# For each field, the column names that mean it, best first.
 FIELDS = {
-    "id": ("id", "pmid", "pubmedid", "itemid", "docid", "documentid", "queryid", "qid", "identifier"),
-    "text": ("text", "title", "articletitle", "titles", "texts", "sentence", "query", "abstract", "abstracts"),
+    "id": (
+        "id",
+        "item",
+        "itemid",
+        "sentenceid",
+        "queryid",
+        "qid",
+        "pmid",
+        "pubmedid",
+        "docid",
+        "documentid",
+        "identifier",
+    ),
+    "text": (
+        "text",
+        "sentence",
+        "query",
+        "title",
+        "articletitle",
+        "titles",
+        "texts",
+        "sentences",
+        "queries",
+        *_ABSTRACTS,
+    ),
+    "abstract": _ABSTRACTS,
     "group": ("group", "searchterm", "topic"),
     "genre": ("genre",),
     "split": ("split", "partition"),
+    "source": ("sourcedocument",),
     "voters": ("voters",),
 }
-_MENTION_COLUMNS = ("annotator", "mention", "label", "concepts", "spans", "score", "votes", "names")
-_KNOWN = frozenset(chain(_MENTION_COLUMNS, *FIELDS.values()))
-_DETAILS = ("group", "genre", "split", "voters")
-# What a spreadsheet would run as a formula, behind any apostrophes that already guard it.
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
+MENTION_FIELDS = {
+    "annotator": ("annotator",),
+    "mention": ("mention",),
+    "label": ("label",),
+    "concepts": ("concepts", "concept", "conceptid", "cui", "cuis"),
+    "names": ("names",),
+    "spans": ("spans",),
+    "start": ("start",),
+    "end": ("end",),
+    "cluster": ("cluster", "clusterid"),
+    "attributes": ("attributes",),
+    "score": ("score",),
+    "votes": ("votes",),
+}
+DETAILS = ("group", "genre", "split", "source", "voters")
+TEXT_NAMES = frozenset(FIELDS["text"]) | {"mention", "concept", "concepts", "cui"}
+_KNOWN = frozenset(chain(*FIELDS.values(), *MENTION_FIELDS.values())) - {"start", "end", "ab", "score", "names"}
 
 # A field's column, by name or by number from 1. An empty string means that the table has none.
 Columns = dict[str, str]
@@ -43,12 +81,21 @@ class Table:
     columns: dict[str, int]
     header_was_found: bool
 
+    @property
+    def has_mentions(self) -> bool:
+        return "mention" in self.columns or "concepts" in self.columns
 
-def claims(source: Source, opening: list[str]) -> bool:
-    if source.extension in {".csv", ".tsv", ".tab"}:
-        return True
+
+def is_tabular(source: Source) -> bool:
     # Cells pasted from a spreadsheet, or saved by it as text, are joined by tabs.
-    headers = ([column_name(cell) for cell in re.split(r"[\t,;]", line)] for line in opening)
+    return source.is_workbook or source.extension in {".csv", ".tsv", ".tab"} or "\t" in source.opening(1)[0]
+
+
+def claims(source: Source) -> bool:
+    if source.is_workbook or source.extension in {".csv", ".tsv", ".tab"}:
+        return True
+    opening = source.opening()
+    headers = ([column_name(cell) for cell in re.split(r"[\t,;|]", line)] for line in opening)
     return all("\t" in line for line in opening) or any(len(_KNOWN.intersection(cells)) > 1 for cells in headers)
 
 
@@ -57,13 +104,14 @@ def open_table(source: Source, chosen: Columns, *, has_header: bool = False) -> 
     wanted = {column_name(name) for name in chosen.values() if not name.isdigit()} - {""}
     sheet = read_sheet(source, (_KNOWN | wanted).__contains__)
     header = sheet.header or (next(sheet.rows, None) if has_header else None)
-    first = next(sheet.rows, None)
-    if first is None:
+    top = list(islice(sheet.rows, 20))
+    if not top:
         raise source.error("it holds no texts.")
-    names = header.cells if header else [f"Column {number}" for number in range(1, len(first.cells) + 1)]
+    names = header.cells if header else [f"Column {number}" for number in range(1, len(top[0].cells) + 1)]
     keys = [column_name(name) for name in names]
+
     columns = {}
-    for field, likely in FIELDS.items():
+    for field, likely in (FIELDS | MENTION_FIELDS).items():
         if field not in chosen:
             if found := [keys.index(key) for key in likely if key in keys]:
                 columns[field] = found[0]
@@ -73,34 +121,30 @@ def open_table(source: Source, chosen: Columns, *, has_header: bool = False) -> 
             columns[field] = int(name) - 1
         elif name:
             raise source.error(f"it has no column {excerpt(name)}. Its columns are: {', '.join(names)}.")
+    # Only a title has an abstract after it, and someone who names the text's column means that column alone.
+    is_title = "text" in columns and "text" not in chosen and "title" in keys[columns["text"]]
+    if ("abstract" not in chosen and not is_title) or columns.get("abstract") == columns.get("text"):
+        columns.pop("abstract", None)
     if len(names) == 1:
         columns.setdefault("text", 0)
-    return Table(names, chain([first], sheet.rows), columns, sheet.header is not None)
+    elif not header and not chosen and len(names) == 2 and all(re.fullmatch(r"\S*\d\S*", row.cells[0]) for row in top):
+        columns = {"id": 0, "concepts" if all(looks_like_ids(row.cell(1)) for row in top) else "text": 1}
+    return Table(names, chain(top, sheet.rows), columns, sheet.header is not None)
 
 
 def read(source: Source, chosen: Columns | None = None, *, has_header: bool = False) -> Iterator[Record]:
-    table = open_table(source, chosen or {}, has_header=has_header)
-    if "text" not in table.columns:
+    def records(file: Source) -> Iterator[Record]:
+        table = open_table(file, chosen or {}, has_header=has_header)
+        return _mention_rows(table, file) if table.has_mentions else _item_rows(table, file)
+
+    table = open_table(Source(source.path, source.name), chosen or {}, has_header=has_header)
+    if "text" not in table.columns and not (table.has_mentions and "id" in table.columns):
         raise source.error("it is not clear which column holds the text. Head it “text”, or choose it.")
-    keys = [column_name(name) for name in table.names]
-    mention_columns = {key: keys.index(key) for key in _MENTION_COLUMNS if key in keys}
-    rows = _no_wider_than_header(table, source)
-    if {"annotator", "mention"} <= mention_columns.keys():
-        yield from _read_mention_rows(rows, table.columns, mention_columns, source)
-        return
-    for row in rows:
-        if row.cell(table.columns["text"]):
-            document = _document(row, table.columns, {})
-            if "id" in table.columns and not document.id:
-                # A bare number could pass for a PMID.
-                document = replace(document, id=f"row-{row.line}")
-                source.note(f"this row has no id, and was given “{document.id}”.", row.line)
-            yield row.line, document
-        else:
-            source.note("this row has no text, and was left out.", row.line)
+    # Sorting in a spreadsheet scatters an item's rows.
+    return gathered(records, source) if table.has_mentions else records(source)
 
 
-def _no_wider_than_header(table: Table, source: Source) -> Iterator[Row]:
+def _rows(table: Table, source: Source) -> Iterator[Row]:
     for row in table.rows:
         # In a delimited file this is the mark of an unquoted separator, which would cut a text short.
         if len(row.cells) > len(table.names) and not source.is_workbook:
@@ -112,35 +156,52 @@ def _no_wider_than_header(table: Table, source: Source) -> Iterator[Row]:
         yield row
 
 
-def _document(row: Row, columns: dict[str, int], answers: Answers) -> Document:
-    cells = {field: value for field in _DETAILS if (value := row.cell(columns.get(field)))}
-    meta: dict[str, object] = dict(cells)
-    if re.fullmatch(r"\d{1,9}", cells.get("voters", "")):
-        meta["voters"] = int(cells["voters"])
-    return Document(row.cell(columns.get("id")), row.cell(columns["text"]), meta, answers)
+def _document(row: Row, columns: dict[str, int], source: Source) -> Document:
+    meta: dict[str, str | int] = {field: value for field in DETAILS if (value := row.cell(columns.get(field)))}
+    if re.fullmatch(r"\d{1,9}", str(meta.get("voters"))):
+        meta["voters"] = int(meta["voters"])
+    key, abstract = row.cell(columns.get("id")), row.cell(columns.get("abstract"))
+    if "id" in columns and not key:
+        # A bare number could pass for a PMID.
+        source.note(f"this row has no id, and was given “{(key := f'row-{row.line}')}”.", row.line)
+    # R writes a missing value as NA.
+    return citation(key, row.cell(columns.get("text")), "" if abstract == "NA" else abstract, **meta)
 
 
-def _read_mention_rows(
-    rows: Iterable[Row], columns: dict[str, int], mention_columns: dict[str, int], source: Source
-) -> Iterator[Record]:
-    # Sorting in a spreadsheet scatters an item's rows, so they are gathered first.
-    items: dict[tuple[str, str], tuple[Row, Answers]] = {}
-    for line, guarded in rows:
-        row = Row(line, [unguard(cell) for cell in guarded])
-        if not (text := row.cell(columns["text"])):
-            source.note("this row has no text, and was left out.", line)
-            continue
-        _, answers = items.setdefault((row.cell(columns.get("id")), text), (row, {}))
-        try:
-            _add_mention(answers, {name: row.cell(mention_columns.get(name)) for name in _MENTION_COLUMNS}, text)
-        except InputError as error:
-            raise source.error(f"{error}.", line) from None
-    for row, answers in items.values():
-        yield row.line, _document(row, columns, answers)
+def _item_rows(table: Table, source: Source) -> Iterator[Record]:
+    for row in _rows(table, source):
+        if row.cell(table.columns["text"]) or row.cell(table.columns.get("abstract")):
+            yield row.line, _document(row, table.columns, source)
+        else:
+            source.note("this row has no text, and was left out.", row.line)
+
+
+def _mention_rows(table: Table, source: Source) -> Iterator[Record]:
+    columns = table.columns
+    rows = (Row(line, [unguard(cell) for cell in cells]) for line, cells in _rows(table, source))
+    for (key, text), same in groupby(rows, lambda row: (row.cell(columns.get("id")), row.cell(columns.get("text")))):
+        first = next(same)
+        if not key and not text:
+            raise source.error(
+                "this row has neither an id nor a text. Repeat them on each of an item's rows.", first.line
+            )
+        document = _document(first, columns, source)
+        for row in chain([first], same):
+            try:
+                cells = {field: row.cell(columns.get(field)) for field in MENTION_FIELDS}
+                _add_mention(
+                    document.annotations,
+                    cells if "annotator" in columns else cells | {"annotator": ANNOTATOR},
+                    document.text,
+                )
+            except InputError as error:
+                raise source.error(f"{error}.", row.line) from None
+        yield first.line, document
 
 
 def _add_mention(answers: Answers, cells: dict[str, str], text: str) -> None:
-    has_mention = cells["mention"] or cells["concepts"] or cells["spans"]
+    written_spans = cells["spans"] or (cells["start"] and f"{cells['start']}..{cells['end']}")
+    has_mention = cells["mention"] or cells["concepts"] or written_spans
     if not cells["annotator"]:
         if has_mention:
             raise InputError("this mention has no annotator")
@@ -149,50 +210,20 @@ def _add_mention(answers: Answers, cells: dict[str, str], text: str) -> None:
     if not has_mention:
         return
     try:
-        pairs = (span.split("..") for span in cells["spans"].split("|") if span)
+        pairs = (span.split("..") for span in written_spans.split("|") if span)
         spans = tuple((int(start), int(end)) for start, end in pairs)
         score = float(cells["score"].replace(",", ".")) if cells["score"] else None
-        votes = int(cells["votes"]) if cells["votes"] else None
-    except ValueError:
-        raise InputError("spans must look like 0..6|19..25, and a score and votes must be numbers") from None
+        votes = int(cells["votes"].removesuffix(".0")) if cells["votes"] else None
+        attributes = msgspec.json.decode(cells["attributes"] or "{}", type=dict[str, object])
+    except (ValueError, msgspec.DecodeError):
+        raise InputError(
+            "spans must look like 0..6|19..25, a score and votes be numbers, and attributes JSON"
+        ) from None
+    words, concepts = cells["mention"], cells["concepts"]
+    # A column headed "concept" may hold names instead of ids.
+    if not words and not spans and not looks_like_ids(concepts) and not re.fullmatch(r"-?\d+([|+]\d+)*", concepts):
+        words, concepts = concepts, ""
+    attributes |= {"cluster": cells["cluster"]} if cells["cluster"] else {}
     names = tuple(cells["names"].split("|")) if cells["names"] else ()
-    mention = Mention(cells["mention"], spans, cells["label"], split_ids(cells["concepts"]), {}, score, votes, names)
+    mention = Mention(words, spans, cells["label"], split_ids(concepts), attributes, score, votes, names)
     mentions.append(fitted(mention, text) if spans else mention)
-
-
-def guard(cell: str) -> str:
-    # An apostrophe makes a spreadsheet show a formula as text. It also keeps leading space, which offsets count.
-    return f"'{cell}" if _FORMULA.match(cell) or cell.lstrip("'")[:1].isspace() else cell
-
-
-def unguard(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and guard(cell[1:]) == cell else cell
-
-
-def write(documents: Iterable[Document], left_out: Counter[str], separator: str = ",") -> Iterator[bytes]:
-    buffer = io.StringIO()
-    writer = csv.writer(buffer, delimiter=separator)
-    # Without the byte-order mark, Excel reads UTF-8 as its local code page.
-    yield separator.join(["id", "text", *_DETAILS, *_MENTION_COLUMNS]).encode("utf-8-sig") + b"\r\n"
-    for document in documents:
-        left_out["further details of items"] += bool(document.meta.keys() - _DETAILS)
-        details = [str(document.meta.get(field, "")) for field in _DETAILS]
-        item = [guard(cell) for cell in (document.id, document.text, *details)]
-        writer.writerows(item + [guard(cell) for cell in cells] for cells in _mention_rows(document, left_out))
-        yield buffer.getvalue().encode()
-        buffer.seek(0)
-        buffer.truncate()
-
-
-def _mention_rows(document: Document, left_out: Counter[str]) -> Iterator[list[str]]:
-    blanks = [""] * (len(_MENTION_COLUMNS) - 1)
-    for annotator, mentions in (document.annotations or {"": []}).items():
-        if not mentions:
-            yield [annotator, *blanks]
-        for mention in mentions:
-            left_out["attributes"] += bool(mention.attributes)
-            # Excel would turn "4-12" into a date and "4:12" into a time.
-            spans = "|".join(f"{start}..{end}" for start, end in mention.spans)
-            names = "|".join(mention.names)
-            numbers = ["" if number is None else str(number) for number in (mention.score, mention.votes)]
-            yield [annotator, mention.text, mention.label, "|".join(mention.concepts), spans, *numbers, names]

@@ -1,7 +1,7 @@
 """Commands that read a corpus and write one."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -9,10 +9,6 @@ from msgspec.structs import replace
 
 from corpus.documents import Document
 from corpus.errors import InputError
-from corpus.formats import WRITERS, Reading, write_documents
-from corpus.formats.checks import WITHOUT_A_SPAN
-from corpus.formats.parts import Part
-from corpus.formats.table import FIELDS
 from evaluation.cleaning import cleaned
 from evaluation.consensus import consensus_of, rule_named
 from goldsmith.commands import inputs, outputs
@@ -20,49 +16,10 @@ from goldsmith.commands.vocabulary_options import vocabulary_options
 from recognizers import RECOGNIZERS, make_recognizer
 from vocabulary.lookup import Vocabulary
 
-_out_option = outputs.out_option("Its extension gives the format.")
-_to_option = click.option("--to", metavar="|".join(WRITERS), help="The output format, whatever the extension.")
-
-
-def _write(documents: Iterable[Document], out: Path, to: str | None) -> None:
-    counts: Counter[str] = Counter()
-
-    def counted() -> Iterator[Document]:
-        for document in documents:
-            counts["items"] += 1
-            counts["mentions"] += sum(map(len, document.annotations.values()))
-            yield document
-
-    left_out = write_documents(counted(), out, to)
-    counts["mentions"] -= left_out[WITHOUT_A_SPAN]
-    for kind, count in left_out.items():
-        click.echo(f"Note: this format cannot hold {kind}: {count:,} left out.", err=True)
-    click.echo(f"Wrote {counts['items']:,} item(s) and {counts['mentions']:,} mention(s) to {out}.", err=True)
-
-
-def _chosen_columns(choices: Iterable[str]) -> dict[str, str]:
-    pairs = [choice.partition("=") for choice in choices]
-    if any(field not in FIELDS or not sign for field, sign, _ in pairs):
-        raise InputError(f"--column takes FIELD=COLUMN, where FIELD is one of: {', '.join(FIELDS)}.")
-    return {field: column for field, _, column in pairs}
-
 
 @click.command()
 @inputs.input_argument
-@_out_option
-@_to_option
-@inputs.label_option
-@click.option("--part", type=click.Choice([*map(str, Part)]), default="both", help="Of a title with an abstract.")
-@click.option("--column", multiple=True, metavar="FIELD=COLUMN", help="Of a table, such as text=Abstract or id=1.")
-def convert(path: Path, out: Path, to: str | None, label: str | None, part: str, column: tuple[str, ...]) -> None:
-    """Write a corpus in another format."""
-    _write(inputs.read_input(path, label, Reading(Part(part), _chosen_columns(column))), out, to)
-
-
-@click.command()
-@inputs.input_argument
-@_out_option
-@_to_option
+@outputs.corpus_options
 @click.option("--rule", default="half", show_default=True, metavar="half|majority|all|K", help="The votes needed.")
 @vocabulary_options()
 @inputs.no_clean_option
@@ -91,17 +48,18 @@ def consensus(
         if voters[1]:
             click.echo(f"Note: {voters[1]:,} item(s) had only one annotator.", err=True)
 
-    _write(agreed(), out, to)
+    outputs.write_corpus(agreed(), out, to)
 
 
 @click.command()
 @inputs.input_argument
 @click.option("--with", "name", required=True, metavar="|".join(RECOGNIZERS), help="The recognizer.")
 @vocabulary_options(required=True)
-@_out_option
-@_to_option
+@outputs.corpus_options
 def recognize(path: Path, name: str, vocabulary: Vocabulary, out: Path, to: str | None) -> None:
     """Find a vocabulary's concepts in each item."""
     recognizer = make_recognizer(name, vocabulary)
     documents = inputs.read_input(path)
-    _write((replace(item, annotations={name: recognizer.recognize(item.text)}) for item in documents), out, to)
+    outputs.write_corpus(
+        (replace(item, annotations={name: recognizer.recognize(item.text)}) for item in documents), out, to
+    )

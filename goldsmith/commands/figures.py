@@ -15,6 +15,7 @@ from evaluation.comparison import Comparison, compare, only_answer
 from evaluation.scores import RATIOS
 from goldsmith.commands import inputs, outputs
 from goldsmith.commands.vocabulary_options import vocabulary_options
+from vocabulary.clusters import clusters_in, usable_clusters
 from vocabulary.lookup import Vocabulary
 
 _PAIRS_SHOWN = 28
@@ -62,11 +63,11 @@ def _print_agreement(level: str, agreement: Agreement) -> None:
 
 
 @click.command()
-@click.argument("gold_path", metavar="GOLD", type=inputs.EXISTING_FILE)
-@click.argument("systems", metavar="SYSTEM...", type=inputs.EXISTING_FILE, nargs=-1, required=True)
+@click.argument("gold_path", metavar="GOLD", type=inputs.EXISTING_PATH)
+@click.argument("systems", metavar="SYSTEM...", type=inputs.EXISTING_PATH, nargs=-1, required=True)
 @vocabulary_options()
 @inputs.label_option
-@click.option("--answers", "answers_path", type=inputs.EXISTING_FILE, help="The annotators' own, for weak precision.")
+@click.option("--answers", "answers_path", type=inputs.EXISTING_PATH, help="The annotators' own, for weak precision.")
 @inputs.no_clean_option
 @outputs.json_option
 def score(
@@ -85,6 +86,12 @@ def score(
             only_answer(item)
         if not any(item.annotations for item in gold.values()):
             raise InputError("it holds no annotations to score against.")
+    if clusters := list(clusters_in(gold.values())):
+        if vocabulary is None:
+            raise InputError(f"{gold_path.name}: its clusters need a vocabulary. Name one with --vocab.")
+        usable = usable_clusters(clusters, vocabulary)
+        vocabulary.add_clusters(usable)
+        click.echo(f"Note: {len(usable):,} of the gold's {len(set(clusters)):,} cluster(s) are in use.", err=True)
     answers = _read_answers(answers_path, gold, label, vocabulary, clean=not no_clean) if answers_path else None
     comparisons = []
     for path in systems:

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from corpus.documents import Document
 from corpus.files import Notes, Source
-from corpus.formats import AS_FOUND, Reading, read_documents
+from corpus.formats.reading import AS_FOUND, Reading, read_documents
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EXISTING_PATH = click.Path(exists=True, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
-input_argument = click.argument("path", metavar="INPUT", type=EXISTING_FILE)
+input_argument = click.argument("path", metavar="INPUT", type=EXISTING_PATH)
 label_option = click.option("--label", metavar="L", help="Keep only the mentions with this label.")
 no_clean_option = click.option("--no-clean", is_flag=True, help="Take listed concepts exactly as they were typed.")
 

@@ -1,6 +1,7 @@
 """The options and the printing that the commands share."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,11 @@ from typing import Any
 import click
 import msgspec
 
+from corpus.documents import Document
 from corpus.errors import InputError
 from corpus.files import check_writable
+from corpus.formats.checks import mentions_lost
+from corpus.formats.writing import WRITERS, write_documents
 from goldsmith.commands.inputs import NEW_FILE
 
 _Command = Callable[..., None]
@@ -17,7 +21,7 @@ _Command = Callable[..., None]
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
 
 
-def out_option(help: str) -> Callable[[_Command], _Command]:
+def out_option(help: str, kind: click.Path = NEW_FILE) -> Callable[[_Command], _Command]:
     def decorate(command: _Command) -> _Command:
         @wraps(command)
         def checked(**given: Any) -> None:
@@ -28,9 +32,29 @@ def out_option(help: str) -> Callable[[_Command], _Command]:
                 raise InputError(f"{out} is also an input, and would be lost. Give --out another name.")
             command(**given)
 
-        return click.option("--out", type=NEW_FILE, required=True, help=help)(checked)
+        return click.option("--out", type=kind, required=True, help=help)(checked)
 
     return decorate
+
+
+def corpus_options(command: _Command) -> _Command:
+    to = click.option("--to", metavar="FORMAT", help=f"Whatever the extension: {', '.join(WRITERS)}.")
+    return out_option("Its extension gives the format.", click.Path(path_type=Path))(to(command))
+
+
+def write_corpus(documents: Iterable[Document], out: Path, to: str | None) -> None:
+    counts: Counter[str] = Counter()
+
+    def counted() -> Iterator[Document]:
+        for document in documents:
+            counts.update(items=1, mentions=sum(map(len, document.annotations.values())))
+            yield document
+
+    left_out = write_documents(counted(), out, to)
+    for kind, count in left_out.items():
+        click.echo(f"Note: this format cannot hold {kind}: {count:,} left out.", err=True)
+    mentions = counts["mentions"] - mentions_lost(left_out)
+    click.echo(f"Wrote {counts['items']:,} item(s) and {mentions:,} mention(s) to {out}.", err=True)
 
 
 def print_json(value: object) -> None:

@@ -10,8 +10,9 @@ from annotate.actions.answers import Save, save_answer, submit_survey
 from annotate.jobs.attempts import Attempt
 from annotate.jobs.dispatcher import dispatch
 from annotate.jobs.runner import perform
-from annotate.models import Job, Role, Study, User
-from corpus.formats import AS_FOUND
+from annotate.models import Export, Job, Role, Study, User
+from annotate.models.exports import ExportChoices
+from corpus.formats.reading import AS_FOUND
 from tests.builders import VOCABULARY
 
 TITLES = ["Aspirin for migraine", "Heart attack after breast cancer"]
@@ -46,8 +47,14 @@ def upload(by, content, name="texts.txt"):
     return jobs.store_upload(by=by, file=ContentFile(content.encode() if isinstance(content, str) else content, name))
 
 
-def add_texts(by, content, name="texts.txt"):
-    started = jobs.start_import(by=by, upload=upload(by, content, name), reading=AS_FOUND)
+def export(by, content, number=None, format="jsonl", **options):
+    started = jobs.start_export(by=by, choices=ExportChoices(content, number, format, **options))
+    work()
+    return Export.objects.get(pk=started.pk)
+
+
+def add_texts(by, content, name="texts.txt", reading=AS_FOUND, **options):
+    started = jobs.start_import(by=by, upload=upload(by, content, name), reading=reading, **options)
     work()
     by.study.refresh_from_db()
     started.job.refresh_from_db()

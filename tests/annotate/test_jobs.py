@@ -12,7 +12,7 @@ from annotate.jobs.dispatcher import MOST_ATTEMPTS, dispatch
 from annotate.jobs.runner import HANDLERS, perform
 from annotate.models import Heartbeat, Item, Job, RunItem, Study
 from corpus.errors import InputError
-from corpus.formats import AS_FOUND
+from corpus.formats.reading import AS_FOUND
 from tests.annotate import scenes
 
 

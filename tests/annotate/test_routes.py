@@ -53,6 +53,9 @@ ROUTES = {
     "clusters": ("GET POST", MANAGERS),
     "remove_addition": ("POST", MANAGERS),
     "overlay_table": ("GET", MANAGERS),
+    "pubmed": ("GET POST", MANAGERS),
+    "exports": ("GET POST", MANAGERS_WHO_SEE),
+    "download_export": ("GET", MANAGERS_WHO_SEE),
     "people": ("GET POST", MANAGERS),
     "annotator": ("GET", MANAGERS_WHO_SEE),
     "exclude": ("POST", MANAGERS),
@@ -76,7 +79,7 @@ ROUTES = {
     "cancel": ("POST", MANAGERS),
 }
 # The ids that name a row by itself, and so could be swapped for another study's.
-GLOBAL_IDS = {"member_id", "upload_id", "invitation_id", "job_id", "stored_id"}
+GLOBAL_IDS = {"member_id", "upload_id", "invitation_id", "job_id", "stored_id", "export_id"}
 
 
 def all_routes(patterns=None, inherited=()):
@@ -117,6 +120,7 @@ def site(coordinator, guest):
         "position": 1,
         "number": 1,
         "stored_id": VocabularyMove.objects.get().stored_id,
+        "export_id": scenes.export(coordinator, "typed").pk,
         "kind": "name",
         "place": 0,
         "content": "answers",
@@ -164,7 +168,9 @@ def test_a_route_lets_in_only_its_own_people_and_leaks_to_nobody(site, route):
         assert {person for person, reply in replies.items() if SECRET in reply.text} <= SEERS
 
 
-@pytest.mark.parametrize("route", ["annotator", "cleaning", "consensus", "download_release", "results"])
+@pytest.mark.parametrize(
+    "route", ["annotator", "cleaning", "consensus", "download_release", "download_export", "results"]
+)
 def test_the_planted_secret_is_there_to_be_leaked(site, route):
     assert SECRET in ask(site, "coordinator", "GET", site.url(route)).text
 

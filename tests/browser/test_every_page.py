@@ -19,8 +19,12 @@ STEPS = [
     "releases/",
     "runs/",
     "results/",
+    "exports/",
     "settings/",
 ]
+SHEET = (
+    b"Timestamp,Your specialty,Gout in older men,Asthma in young children\nnoon,ICU,gout,asthma\nlate,GP,men,child\n"
+)
 NEWER = b"id,name,alt_ids\nDEMO:001,Migraine,DEMO:002\n"
 RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
 
@@ -79,6 +83,13 @@ def test_no_page_has_an_accessibility_fault_or_spills_sideways(site, new_page, v
     press(page, "Upload vocabulary")
     press(page, "See what would change, and decide")
     look("vocabulary-move")
+    look("pubmed", f"{empty}texts/pubmed/")
+    look("survey-preview", admin.post(f"{empty}texts/", file=("answers.csv", SHEET)))
+    page.goto(f"{site.url}/studies/2/exports/")
+    page.get_by_label("Format").select_option("PubTator")
+    press(page, "Make the file")
+    page.get_by_text("cannot hold mentions without a span").wait_for()
+    look("export")
     look("run", "/studies/2/runs/1/")
     page.goto(f"{site.url}/studies/2/people/")
     press(page, "Annotator 5")

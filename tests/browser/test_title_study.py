@@ -36,7 +36,7 @@ def test_a_title_study_from_the_first_admin_to_the_download(site, new_page, refe
     page.get_by_label("Name of the study").fill("NCBI titles")
     page.get_by_label("Consent text").fill("Your answers will be published without your name.")
     press(page, "Create study")
-    page.get_by_label("Or choose a file").set_input_files(corpus)
+    page.get_by_label("Or choose files").set_input_files(corpus)
     press(page, "Preview")
     page.get_by_label("Take").select_option("Title only")
     expect(page.locator("td.text").first).to_have_text(titles[0][0])

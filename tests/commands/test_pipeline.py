@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from corpus.formats import write_documents
+from corpus.formats.writing import write_documents
 from tests.builders import VOCABULARY, file_of, item, read
 
 

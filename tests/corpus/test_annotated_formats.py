@@ -1,37 +1,16 @@
 import csv
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from corpus.documents import Document, Mention, quote
+from corpus.documents import Document, Mention
 from corpus.errors import InputError
 from corpus.files import Source
-from corpus.formats import read_documents, write_documents
-from corpus.formats.parts import Part
+from corpus.formats.reading import read_documents
+from corpus.formats.writing import write_documents
+from corpus.parts import Part
 from tests.builders import file_of, item, read
 
 PUBTATOR = "7|t|Gout in 𝛼 men\n7|a|Asthma too.\n7\t0\t4\tGout\tDisease\tD1|D2\n7\t14\t20\tAsthma\tDisease\t-1\n\n"
-AWKWARD = st.text("ab =+-@'\",;\t\n|𝛼é\u0301\u00a0", min_size=1, max_size=12).map(lambda text: f"{text}z")
-
-
-@st.composite
-def documents(draw):
-    text = draw(AWKWARD)
-    cuts = st.lists(st.integers(0, len(text)), min_size=2, max_size=4, unique=True).map(sorted)
-    spans = cuts.map(lambda cut: tuple(zip(cut[::2], cut[1::2], strict=False)))
-    concepts = st.sampled_from([(), ("D1",), ("D1", "OMIM:2")])
-    span_mentions = st.builds(lambda s, c: Mention(quote(text, s), s, "Disease", c), spans, concepts)
-    mentions = st.lists(span_mentions | st.builds(Mention, AWKWARD), max_size=3)
-    return Document(draw(AWKWARD), text, {"split": "dev"}, draw(st.dictionaries(st.sampled_from("xy"), mentions)))
-
-
-@pytest.mark.parametrize("name", ["out.jsonl", "out.jsonl.gz", "out.csv", "out.tsv"])
-@given(document=documents())
-def test_a_round_trip_changes_nothing(tmp_path_factory, name, document):
-    path = tmp_path_factory.getbasetemp() / name
-    assert write_documents([document], path) == {}
-    assert read(path) == [document]
 
 
 def test_a_spreadsheet_is_given_no_formula(tmp_path):

@@ -7,7 +7,7 @@ from openpyxl import Workbook
 from corpus.archives import refuse_above
 from corpus.errors import InputError
 from corpus.files import Source
-from corpus.formats import read_documents
+from corpus.formats.reading import read_documents
 from tests.builders import file_of, read
 
 ROWS = [

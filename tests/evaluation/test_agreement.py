@@ -25,7 +25,10 @@ def test_the_same_span_with_another_concept_agrees_only_as_a_span():
 
 
 def test_order_and_the_spelling_of_ids_do_not_matter():
-    first, second = [marked(0, 4, "D1|D2"), marked(5, 7, "D3")], [marked(5, 7, "MESH:D3"), marked(0, 4, "D2", "D1")]
+    first, second = (
+        [marked(0, 4, "D1|D2"), marked(5, 7, "D3")],
+        [marked(5, 7, "MESH:D3"), marked(0, 4, "D2"), marked(0, 4, "D1")],
+    )
     assert set(f1(item(first, second)).values()) == {1}
 
 

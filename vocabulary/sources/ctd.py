@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from corpus.files import Source
+from corpus.sheets import column_name
 from vocabulary.concepts import Concept, Origin
 from vocabulary.reading import Reading
 from vocabulary.sources.table import concept_of, read_rows, values
@@ -25,7 +26,8 @@ def _top(source: Source) -> str:
 
 
 def claims(source: Source) -> bool:
-    return bool(re.search(r"(Disease|Chemical)Name\W+\1ID", _top(source), re.IGNORECASE))
+    cells = set(map(column_name, re.split(r"[\t,;\r\n]", _top(source))))
+    return any({f"{kind}name", f"{kind}id"} <= cells for kind in ("disease", "chemical"))
 
 
 def read(source: Source, reading: Reading) -> Iterator[Concept]:

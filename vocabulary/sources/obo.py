@@ -15,7 +15,7 @@ _Tags = defaultdict[str, list[tuple[int, str]]]
 _QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"\s*(\w*)\s*(\w*)')
 _COMMENT = re.compile(r"(?<!\\)!")
 # Chemists' braces have no ="…".
-_QUALIFIERS = re.compile(r' \{[^{}=]+="[^{}]*\}?$')
+_QUALIFIERS = re.compile(r'\s\{[^{}=]+="[^{}]*\}?$')
 _PROPERTY = re.compile(r'\S*[/:#](title|rights|license|versionInfo)\s+(?:"(.*)"|(\S+))')
 _SYNONYM_TAGS = {"synonym": "", "exact_synonym": "exact", "narrow_synonym": "narrow", "broad_synonym": "broad"}
 

@@ -63,7 +63,7 @@ def read_rows(
 def concept_of(cells: Mapping[str, str], sources: tuple[str, ...] = ()) -> Concept:
     return Concept(
         cells["id"],
-        tuple(dict.fromkeys(map(_unescaped, (cells["name"], *values(cells["synonyms"]))))),
+        tuple(dict.fromkeys(map(_tidy, (cells["name"], *values(cells["synonyms"]))))),
         values(cells["types"]),
         sources,
         values(cells["parents"]),
@@ -72,11 +72,11 @@ def concept_of(cells: Mapping[str, str], sources: tuple[str, ...] = ()) -> Conce
     )
 
 
-def _unescaped(name: str) -> str:
-    """Tables that were made from XML often still have "Sjogren&apos;s"."""
-    return (
-        re.sub(r"&(?:apos|amp|quot|lt|gt|#\d+);", lambda found: html.unescape(found[0]), name) if "&" in name else name
-    )
+def _tidy(name: str) -> str:
+    # Tables that were made from XML often still have "Sjogren&apos;s".
+    if "&" in name:
+        name = re.sub(r"&(?:apos|amp|quot|lt|gt|#\d+);", lambda found: html.unescape(found[0]), name)
+    return " ".join(name.replace("\0", " ").split())
 
 
 def values(cell: str) -> tuple[str, ...]:
