@@ -73,7 +73,10 @@ def _mentions(file: Source, skipped: Counter[str]) -> Iterable[tuple[int, Mentio
         if key.startswith("T") and (entity := _ENTITY.fullmatch(body.strip())):
             spans = tuple((int(start), int(end)) for start, end in map(str.split, entity[2].split(";")))
             label = "" if entity[1] == _NO_LABEL else entity[1]
-            found[key if key not in found else f"{key} {number}"] = number, Mention(words, spans, label)
+            found[key if key not in found else f"{key} {number}"] = (
+                number,
+                Mention(words if len(words) == sum(b - a + 1 for a, b in spans) - 1 else words.rstrip(), spans, label),
+            )
         elif key.startswith(("A", "M", "N", "#")) and (about := _ABOUT.fullmatch(body.strip())):
             remarks.append((key[0], *about.groups(), words.strip()))
         elif key.startswith(("R", "E", "*", "#", "A")) and body:

@@ -111,7 +111,7 @@ def _text(task: _Task, annotations: list[_Annotation]) -> str | None:
 def _mentions(results: list[dict[str, Any]], skipped: Counter[str]) -> Iterator[Mention]:
     regions = defaultdict(list)
     for place, result in enumerate(results):
-        if result.get("type") in ("labels", "choices", "textarea", "taxonomy"):
+        if str(result.get("type")).strip().lower() in ("labels", "choices", "textarea", "taxonomy"):
             value = msgspec.convert(result.get("value"), _Value, strict=False)
             regions[str(result.get("id", place))].append((str(result.get("from_name", "")), value))
         else:

@@ -9,7 +9,7 @@ from corpus.files import Source
 from corpus.formats.checks import Record
 from corpus.formats.citations import Fields, citation, first_of, tagged_lines
 
-_TAG = re.compile(r"(?=[A-Z\s]{4}-|[A-Z]{4}\s-)([A-Z]{2,4})\s*-(?=\s|$)")
+_TAG = re.compile(r"(?=[A-Z\s]{4}[-–]|[A-Z]{4}\s[-–])([A-Z]{2,4})\s*[-–](?=\s|$)")
 
 
 def claims(source: Source) -> bool:

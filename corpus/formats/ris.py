@@ -9,12 +9,12 @@ from corpus.files import Source
 from corpus.formats.checks import Record
 from corpus.formats.citations import Fields, citation, first_of, tagged_lines
 
-_TAG = re.compile(r"([A-Z][A-Z0-9])\s{1,2}-(?=\s|$)")
+_TAG = re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–](?=\s|$)")
 _PMID = re.compile(r"(?:\bPMID:?|\bPUBMED|pubmed\.ncbi\.nlm\.nih\.gov/|nih\.gov/pubmed/)\s*(\d+)")
 
 
 def claims(source: Source) -> bool:
-    return source.extension == ".ris" or any(re.match(r"TY\s{1,2}-\s", line) for line in source.opening(20))
+    return source.extension == ".ris" or any(re.match(r"TY\s{1,2}[-–]\s", line) for line in source.opening(20))
 
 
 def read(source: Source) -> Iterator[Record]:

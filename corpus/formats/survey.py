@@ -31,7 +31,7 @@ _BOOKKEEPING = re.compile(
 )
 _ABOUT_THE_PERSON = re.compile(
     r"\b(you|your|I (have|agree|consent))\b"
-    r"|^(clinical )?(background|special[i]?ty|profession|role|consent|comments?|age|sex|gender)\W*$",
+    r"|^(clinical )?(background|special[i]?ty|profession|role|consent|comments?|remarks?|notes?|age|sex|gender)\W*$",
     re.IGNORECASE,
 )
 _SECOND_HEADERS = re.compile(r'\{"ImportId"|(Open-Ended )?Response$')

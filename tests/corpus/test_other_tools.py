@@ -145,6 +145,8 @@ def test_a_table_of_item_concept_and_cluster_in_any_order(tmp_path):
     ("content", "expected"),
     [
         ('q1|"Smith J"[Author] | gout\nq2|NA\n', [("q1", '"Smith J"[Author] | gout'), ("q2", "NA")]),
+        ('# Exported\nq1,"gout, acute"\nq2,diet\n', [("q1", "gout, acute"), ("q2", "diet")]),
+        ("5,10-methylene\n1,25-dihydroxyvitamin D\n", [("1", "5,10-methylene"), ("2", "1,25-dihydroxyvitamin D")]),
         ("u7|10|gout\nu7|55|gout diet\n", [("1", "gout"), ("2", "gout diet")]),
         ("q1\tgout, acute\nq2\t=diet\n", [("q1", "gout, acute"), ("q2", "=diet")]),
         ("<i>E. coli</i> in gout\n[Gout in men].\n", [("1", "<i>E. coli</i> in gout"), ("2", "[Gout in men].")]),
