@@ -94,7 +94,7 @@ def _linked(mention: Mention, votes: int, vocabulary: Vocabulary | None) -> Ment
 
 def _outcome(candidate: Candidate, rulings: list[Ruling], voters: int, vocabulary: Vocabulary | None) -> Outcome:
     votes = len(candidate.annotators)
-    disputed = 0 < votes < voters
+    disputed = 0 < votes < voters or bool(candidate.versions)
     if not rulings:
         return Outcome(candidate, [], candidate.mention if candidate.passes else None, disputed, votes_changed=False)
     last = rulings[-1]

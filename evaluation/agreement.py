@@ -117,7 +117,9 @@ LEVELS = {
 def fields_given(mentions: Iterable[Mention]) -> set[str]:
     given = set()
     for mention in mentions:
-        given.update([field for field in ("text", "spans", "concepts") if getattr(mention, field)])
+        given.update(
+            [field for field in ("text", "spans", "concepts", "label", "attributes") if getattr(mention, field)]
+        )
     return given
 
 

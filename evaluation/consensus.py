@@ -28,6 +28,11 @@ RULES: dict[str, Rule] = {
 _Ballot = tuple[str, Mention]
 
 
+class Version(Struct, frozen=True):
+    mention: Mention
+    votes: int
+
+
 class Candidate(Struct, frozen=True):
     """A concept that at least one of an item's annotators gave."""
 
@@ -36,6 +41,8 @@ class Candidate(Struct, frozen=True):
     # Every wording that voted for it.
     phrasings: list[str]
     passes: bool
+    # For a span on whose label, concepts or attributes its annotators differ.
+    versions: list[Version] = []
 
 
 def rule_named(name: str) -> Rule:
@@ -68,8 +75,44 @@ def count_votes(document: Document, rule: Rule, vocabulary: Vocabulary | None) -
             votes=len(annotators),
         )
         phrasings = sorted({ballot.text for _, ballot in group})
-        candidates.append(Candidate(mention, annotators, phrasings, rule(len(annotators), len(document.annotations))))
+        versions = _versions(group, vocabulary) if mention.spans else []
+        # Whoever gave the span must also agree, by the same rule, on what it is.
+        settled = not versions or rule(versions[0].votes, len(annotators))
+        passes = settled and rule(len(annotators), len(document.annotations))
+        candidates.append(Candidate(mention, annotators, phrasings, passes, versions))
     return sorted(candidates, key=_reading_order)
+
+
+def _versions(group: list[_Ballot], vocabulary: Vocabulary | None) -> list[Version]:
+    """The ways in which a span was described, most votes first, if there are several."""
+    if all(
+        (m.label, m.concepts, m.attributes) == (group[0][1].label, group[0][1].concepts, group[0][1].attributes)
+        for _, m in group
+    ):
+        return []
+    ids = standard_ids([concept for _, mention in group for concept in linked_ids(mention)], vocabulary)
+    described: dict[str, Mention] = {}
+    for annotator, mention in sorted(group, key=lambda ballot: (ballot[0], ballot[1].label)):
+        earlier = described.get(annotator, replace(mention, concepts=(), score=None))
+        described[annotator] = replace(
+            earlier, concepts=earlier.concepts + mention.concepts, attributes=mention.attributes | earlier.attributes
+        )
+
+    def links(mention: Mention) -> frozenset[str]:
+        return frozenset(ids[concept] for concept in linked_ids(mention))
+
+    def supports(given: Mention, version: Mention) -> bool:
+        # An annotator who does not link has no vote on concepts.
+        same_links = not given.concepts or (bool(version.concepts) and links(given) == links(version))
+        return same_links and (given.label, given.attributes) == (version.label, version.attributes)
+
+    distinct: list[Mention] = []
+    for mention in sorted(
+        described.values(), key=lambda m: (not m.concepts, m.label, sorted(m.concepts), str(m.attributes))
+    ):
+        distinct += [] if any(supports(mention, version) for version in distinct) else [mention]
+    versions = [Version(version, sum(supports(given, version) for given in described.values())) for version in distinct]
+    return sorted(versions, key=lambda version: -version.votes) if len(versions) > 1 else []
 
 
 def _reading_order(candidate: Candidate) -> tuple[object, ...]:

@@ -15,7 +15,15 @@ from evaluation.sameness import standard_ids
 from vocabulary.lookup import Vocabulary
 
 # Each level, and the field that both the gold and the system must give for it to mean anything.
-LEVELS = {"mention": "spans", "overlap": "spans", "concept": "concepts", "exact": None, "partial": None}
+LEVELS = {
+    "mention": "spans",
+    "overlap": "spans",
+    "label": "label",
+    "attributes": "attributes",
+    "concept": "concepts",
+    "exact": None,
+    "partial": None,
+}
 RATIOS = ("recall", "precision", "weak_precision")
 
 
@@ -80,6 +88,10 @@ class Scorer:
         """`answers` is every included annotator's cleaned mentions, for weak precision."""
         sides = (gold, system, answers or ())
         spans = [{mention.spans for mention in side if mention.spans} for side in sides]
+        labelled = [{(m.spans, m.label.casefold()) for m in side if m.spans} for side in sides]
+        qualified = [
+            {(m.spans, name, str(v)) for m in side if m.spans for name, v in m.attributes.items()} for side in sides
+        ]
         given_ids = [[concept for mention in side for concept in linked_ids(mention)] for side in sides]
         ids = standard_ids([concept for side in given_ids for concept in side], self._vocabulary)
         concepts = [{ids[concept] for concept in side} for side in given_ids]
@@ -88,6 +100,8 @@ class Scorer:
         tallies = {
             "mention": _one_to_one(spans, lambda a, b: len(a & b), weak=weak),
             "overlap": _one_to_one(spans, lambda a, b: len(most_pairs(overlapping(list(a), list(b)))), weak=weak),
+            "label": _one_to_one(labelled, lambda a, b: len(a & b), weak=weak),
+            "attributes": _one_to_one(qualified, lambda a, b: len(a & b), weak=weak),
             "concept": _one_to_one(concepts, lambda a, b: len(a & b), weak=weak),
             "exact": _of_phrases(wanted, found, {Match.EXACT}, weak=weak),
             "partial": _of_phrases(wanted, found, {Match.EXACT, Match.PARTIAL}, weak=weak),

@@ -1,10 +1,15 @@
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
+from django.utils import timezone
 
+from annotate.actions.assignment import new_answer
 from annotate.actions.derivation import mark_stale
-from annotate.models import Answer, Item, Member, Revision, Round
+from annotate.actions.marks import read_marks
+from annotate.models import Answer, Item, Member, Revision, Round, Study
+from annotate.models.rounds import PRACTICE_ROUND
 from corpus.documents import Mention
 from corpus.errors import InputError
 from corpus.formats.checks import answer_problem
@@ -15,6 +20,10 @@ from corpus.words import has_words
 class Save:
     typed: str
     nothing_here: bool = False
+    unsure: bool = False
+    note: str = ""
+    # The number of the round that the page was showing.
+    round: int | None = None
     # The number of the revision that the page last knew, or 0.
     base: int = 0
     # See `Revision`.
@@ -38,7 +47,7 @@ def why_answers_are_locked(annotator: Member, current: Round) -> str:
     return ""
 
 
-def _open_round(annotator: Member) -> Round:
+def unlocked_round(annotator: Member) -> Round:
     # The lock puts all of one annotator's saves and submissions in a single order.
     locked = Member.objects.select_for_update(no_key=True).only("unblinded_at").get(pk=annotator.pk)
     current = annotator.study.current_round
@@ -47,44 +56,90 @@ def _open_round(annotator: Member) -> Round:
     return current
 
 
-def save_answer(*, annotator: Member, item: Item, save: Save) -> Revision:
-    """Append a revision, and return the answer's latest. Sending a save again, or late, changes nothing."""
-    mentions = [Mention(line) for line in save.typed.splitlines() if line.strip()]
+class Content(NamedTuple):
+    mentions: list[Mention]
+    holds: Answer.Holds
+
+
+def parsed(annotator: Member, item: Item, save: Save) -> Content:
+    if annotator.study.task == Study.Task.SPAN:
+        mentions = read_marks(save.typed, item.text, annotator.study)
+    else:
+        mentions = [Mention(line) for line in save.typed.splitlines() if line.strip()]
     if problem := answer_problem(mentions):
         raise InputError(problem[0].upper() + problem[1:])
-    holds = Answer.Holds.EMPTY
     if has_words(save.typed):
-        holds = Answer.Holds.MENTIONS
-    elif save.nothing_here and annotator.study.allows_nothing:
-        holds = Answer.Holds.NOTHING_HERE
-    nothing_here = holds == Answer.Holds.NOTHING_HERE
+        return Content(mentions, Answer.Holds.MENTIONS)
+    found_nothing = save.nothing_here and annotator.study.allows_nothing
+    return Content(mentions, Answer.Holds.NOTHING_HERE if found_nothing else Answer.Holds.EMPTY)
 
+
+def save_answer(*, annotator: Member, item: Item, save: Save) -> Revision:
+    """Append a revision, and return the answer's latest. Sending a save again, or late, changes nothing."""
+    content = parsed(annotator, item, save)
     with transaction.atomic():
-        current = _open_round(annotator)
-        answer, _ = Answer.objects.select_related("latest").get_or_create(round=current, item=item, annotator=annotator)
-        latest = own = answer.latest
-        if latest and latest.writer != save.writer:
+        return append_revision(annotator, unlocked_round(annotator), item, save, content)[1]
+
+
+def _answer_to(annotator: Member, current: Round, item: Item) -> Answer:
+    study = annotator.study
+    is_practice = study.practice_count and study.practice.filter(item=item).exists()
+    within = study.rounds.get(number=PRACTICE_ROUND) if is_practice else current
+    if answer := next(iter(annotator.answers.filter(round=within, item=item).select_related("latest")), None):
+        answer.item = item
+        return answer
+    if study.uses_queue(current) or (
+        current.scope != Round.Scope.ALL and not current.items.filter(pk=item.pk).exists()
+    ):
+        raise InputError("This item is not yours to answer now. Reload the page.")
+    return new_answer(annotator, current, item)
+
+
+def append_revision(
+    annotator: Member, current: Round, item: Item, save: Save, content: Content
+) -> tuple[Answer, Revision]:
+    """Call this while holding the annotator's lock."""
+    if save.round not in (None, current.number):
+        raise InputError("This page's round is over, so its answers can no longer be changed. Reload the page.")
+    answer = _answer_to(annotator, current, item)
+    said = {
+        "typed": save.typed,
+        "nothing_here": content.holds == Answer.Holds.NOTHING_HERE,
+        "unsure": save.unsure,
+        "note": save.note,
+    }
+    latest = own = answer.latest
+    if latest:
+        if latest.writer != save.writer:
             own = answer.revisions.filter(writer=save.writer).order_by("number").last()
-        if latest:
-            overtaken = own is not None and own.sequence >= save.sequence
-            if overtaken or (latest.typed, latest.nothing_here) == (save.typed, nothing_here):
-                return latest
-            # A page that missed the reply to its own last save has an old base, but is not stale.
-            if latest is not own and latest.number != save.base:
-                raise StaleSaveError(latest)
-        revision = Revision.objects.create(
-            answer=answer,
-            number=latest.number + 1 if latest else 1,
-            typed=save.typed,
-            mentions=mentions,
-            nothing_here=nothing_here,
-            writer=save.writer,
-            sequence=save.sequence,
-            active_ms=save.active_ms,
-        )
-        spent = max(save.active_ms - (own.active_ms if own else 0), 0)
-        Answer.objects.filter(pk=answer.pk).update(latest=revision, holds=holds, active_ms=answer.active_ms + spent)
-    return revision
+        overtaken = own is not None and own.sequence >= save.sequence
+        if overtaken or all(getattr(latest, field) == value for field, value in said.items()):
+            return answer, latest
+        # A page that missed the reply to its own last save has an old base, but is not stale.
+        if latest is not own and latest.number != save.base:
+            raise StaleSaveError(latest)
+    if answer.submitted_id and answer.round_id != current.pk:
+        raise InputError("You have seen this practice item's gold, so your answer to it can no longer be changed.")
+
+    origin = {"writer": save.writer, "sequence": save.sequence, "active_ms": save.active_ms}
+    number, guideline = latest.number + 1 if latest else 1, annotator.study.guideline_number
+    answer.latest = answer.revisions.create(
+        number=number, mentions=content.mentions, guideline=guideline, **said, **origin
+    )
+    if (save.unsure, save.note) != ((latest.unsure, latest.note) if latest else (False, "")):
+        answer.needs_reply = save.unsure or bool(save.note.strip())
+    if answer.state == Answer.State.SUBMITTED:
+        answer.state = Answer.State.OPEN
+    answer.holds, answer.touched_at = content.holds, timezone.now()
+    answer.active_ms += max(save.active_ms - (own.active_ms if own else 0), 0)
+    changed = ["latest", "needs_reply", "holds", "touched_at", "active_ms"]
+    # Someone else's request may be returning an open answer to the pool.
+    answer.save(update_fields=[*changed, "state"] if answer.submitted_id else changed)
+    return answer, answer.latest
+
+
+def resolve_note(*, answer: Answer) -> None:
+    Answer.objects.filter(pk=answer.pk).update(needs_reply=False)
 
 
 def complete_answers(annotator: Member, current: Round) -> QuerySet[Answer]:
@@ -93,7 +148,7 @@ def complete_answers(annotator: Member, current: Round) -> QuerySet[Answer]:
 
 
 def unanswered_items(annotator: Member, current: Round) -> QuerySet[Item]:
-    return annotator.study.items.exclude(pk__in=complete_answers(annotator, current).values("item"))
+    return current.items.exclude(pk__in=complete_answers(annotator, current).values("item"))
 
 
 def unsubmitted_answers(annotator: Member, current: Round) -> QuerySet[Answer]:
@@ -103,12 +158,14 @@ def unsubmitted_answers(annotator: Member, current: Round) -> QuerySet[Answer]:
 @transaction.atomic
 def submit_survey(*, annotator: Member) -> None:
     """Make the latest revision of every answer the one that votes."""
-    current = _open_round(annotator)
-    if not annotator.study.item_count:
+    current = unlocked_round(annotator)
+    if annotator.study.uses_queue(current):
+        raise InputError("In this round each item is submitted by itself.")
+    if not current.size:
         raise InputError("This study has no titles yet.")
     if missing := unanswered_items(annotator, current).count():
         raise InputError(f"{missing:,} {'title still needs' if missing == 1 else 'titles still need'} an answer.")
     changed = unsubmitted_answers(annotator, current)
     if changed.exists():
         mark_stale(annotator.study, Item.objects.filter(pk__in=changed.values("item")))
-        changed.update(submitted=F("latest"))
+        changed.update(submitted=F("latest"), state=Answer.State.SUBMITTED)

@@ -3,7 +3,7 @@ from collections.abc import Collection
 from django.db import transaction
 from django.utils import timezone
 
-from annotate.actions.derivation import derive, mark_stale, store_derived
+from annotate.actions.derivation import derive, mark_item_stale, store_derived
 from annotate.models import Decision, Item, Member, Study
 from corpus.documents import Mention
 from evaluation.adjudication import Verdict
@@ -21,7 +21,7 @@ def decide(
 ) -> None:
     """`votes` and `voters` are those that the adjudicator saw, so that a later change can be flagged."""
     with transaction.atomic():
-        mark_stale(by.study, Item.objects.filter(pk=item.pk))
+        mark_item_stale(by.study, item)
         Decision.objects.create(
             item=item, verdict=verdict, subject=subject, replacement=replacement, votes=votes, voters=voters, made_by=by
         )
@@ -30,7 +30,7 @@ def decide(
 
 def undo_decisions(*, by: Member, item: Item, decisions: Collection[int]) -> None:
     with transaction.atomic():
-        mark_stale(by.study, Item.objects.filter(pk=item.pk))
+        mark_item_stale(by.study, item)
         item.decisions.filter(pk__in=decisions, undone_at=None).update(undone_at=timezone.now())
     _refresh(item)
 

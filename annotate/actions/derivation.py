@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet
 
 from annotate.actions.studies import lock_study
 from annotate.models import Answer, Consensus, Decision, Derived, Item, Revision, Study
+from annotate.models.rounds import PRACTICE_ROUND
 from corpus.documents import Document
 from evaluation.adjudication import Ruling, adjudicate, gold_mentions
 from evaluation.cleaning import clean_answers
@@ -22,31 +23,49 @@ def mark_stale(study: Study, items: QuerySet[Item]) -> None:
     Consensus.objects.bulk_create(rows)
 
 
+def mark_item_stale(study: Study, item: Item) -> None:
+    """The same for one item, in as few queries as can be: annotators wait for it."""
+    Study.objects.filter(pk=study.pk).update(version=F("version") + 1)
+    if not Consensus.objects.filter(item=item).update(fresh_for=0, invalidations=F("invalidations") + 1):
+        Consensus.objects.create(item=item, study=study, position=item.position)
+
+
 def derive(study: Study, rows: Sequence[Consensus]) -> list[Derived]:
     """Compute the rows afresh. The study and the rows must have been read before this reads the answers."""
     items = [row.item_id for row in rows]
     voting = Answer.objects.filter(
         Answer.VISIBLE, item__in=items, submitted__isnull=False, annotator__exclusion_reason=""
     )
+    voting = voting.exclude(round__number=PRACTICE_ROUND)
     revisions: defaultdict[int, dict[str, Revision]] = defaultdict(dict)
+    independent: defaultdict[int, dict[str, Revision]] = defaultdict(dict)
     # In this order, an annotator's answer from a later round replaces one from an earlier round.
     for answer in voting.select_related("submitted", "annotator").order_by("annotator__annotator_number", "round"):
         if answer.submitted:
             revisions[answer.item_id][answer.annotator.pseudonym] = answer.submitted
+            if not answer.informed:
+                independent[answer.item_id][answer.annotator.pseudonym] = answer.submitted
     rulings = defaultdict(list)
     for decision in Decision.objects.filter(item__in=items, undone_at=None).order_by("pk"):
         rulings[decision.item_id].append(decision.as_ruling())
-    return [_derive_item(study, row.item, revisions[row.item_id], rulings[row.item_id]) for row in rows]
+    return [
+        _derive_item(study, row.item, revisions[row.item_id], independent[row.item_id], rulings[row.item_id])
+        for row in rows
+    ]
 
 
-def _derive_item(study: Study, item: Item, revisions: dict[str, Revision], rulings: list[Ruling]) -> Derived:
+def _derive_item(
+    study: Study, item: Item, revisions: dict[str, Revision], independent: dict[str, Revision], rulings: list[Ruling]
+) -> Derived:
     vocabulary = study.open_vocabulary()
     typed = {annotator: revision.mentions for annotator, revision in revisions.items()}
     cleaned, changes = clean_answers(Document(item.key, item.text, {}, typed), vocabulary)
     candidates = count_votes(Document(item.key, item.text, {}, cleaned), rule_named(study.rule), vocabulary)
     outcomes = adjudicate(candidates, rulings, len(typed), vocabulary)
     read = [revision.pk for revision in revisions.values()]
-    return Derived(read, typed, cleaned, changes, outcomes, gold_mentions(outcomes, vocabulary))
+    earlier = Document(item.key, item.text, {}, {name: revision.mentions for name, revision in independent.items()})
+    before_feedback = None if independent == revisions else clean_answers(earlier, vocabulary)[0]
+    return Derived(read, typed, cleaned, changes, outcomes, gold_mentions(outcomes, vocabulary), before_feedback)
 
 
 def store_derived(study: Study, rows: Sequence[Consensus], results: Sequence[Derived]) -> None:

@@ -3,6 +3,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
+from annotate.actions.assignment import pool_items_of
 from annotate.actions.derivation import mark_stale
 from annotate.actions.history import record_event
 from annotate.actions.studies import lock_study, next_number
@@ -74,6 +75,19 @@ def dismiss_member(*, by: Member, member: Member) -> None:
     record_event(by=by, deed=f"removed {member.user} from the team")
 
 
+@transaction.atomic
+def set_linking(*, by: Member, member: Member, links: bool) -> None:
+    """The links that they have already made stay."""
+    Member.objects.filter(pk=member.pk).update(links=links)
+    record_event(by=by, deed=f"asked {member.pseudonym} to mark {'and link' if links else 'without linking'}")
+
+
+@transaction.atomic
+def qualify(*, by: Member, member: Member) -> None:
+    Member.objects.filter(pk=member.pk).update(is_qualified=True)
+    record_event(by=by, deed=f"let {member.pseudonym} go on without qualifying")
+
+
 def unblind(*, member: Member) -> None:
     Member.objects.filter(pk=member.pk, unblinded_at=None).update(unblinded_at=timezone.now())
 
@@ -93,4 +107,5 @@ def include_annotator(*, by: Member, member: Member) -> None:
 def _set_exclusion(by: Member, member: Member, reason: str, deed: str) -> None:
     if Member.objects.filter(pk=member.pk).exclude(exclusion_reason=reason).update(exclusion_reason=reason):
         mark_stale(by.study, Item.objects.filter(answers__annotator=member, answers__submitted__isnull=False))
+        pool_items_of(member, excluded=bool(reason))
         record_event(by=by, deed=deed)

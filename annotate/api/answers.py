@@ -1,13 +1,15 @@
-"""The survey's autosave."""
+"""Saving an answer, and going back to an earlier one."""
 
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.actions.answers import Save, StaleSaveError, save_answer
+from annotate.actions.working import finish_item
 from annotate.api.annotators import AnnotatorView
-from annotate.models import Revision
+from annotate.turns import answer_json, described, revision_json, turn_json
 from corpus.errors import InputError
 
 _LARGEST_COUNT = 2**31 - 1
@@ -16,25 +18,47 @@ _LARGEST_COUNT = 2**31 - 1
 class SaveSerializer(serializers.Serializer[Save]):
     typed = serializers.CharField(allow_blank=True, trim_whitespace=False)
     nothing_here = serializers.BooleanField(default=False)
+    unsure = serializers.BooleanField(default=False)
+    note = serializers.CharField(allow_blank=True, trim_whitespace=False, max_length=2000, default="")
+    round = serializers.IntegerField(min_value=0, max_value=_LARGEST_COUNT, default=None)
     base = serializers.IntegerField(min_value=0, max_value=_LARGEST_COUNT)
     writer = serializers.CharField(max_length=40)
     sequence = serializers.IntegerField(min_value=1, max_value=_LARGEST_COUNT)
     active_ms = serializers.IntegerField(min_value=0, max_value=_LARGEST_COUNT, default=0)
+    finish = serializers.ChoiceField(["submit", "skip"], default=None)
 
 
 class AnswerView(AnnotatorView):
     def put(self, request: Request, member_id: int, position: int) -> Response:
+        """With `finish`, the reply has the next item too."""
         me = self.annotator(member_id)
-        item = get_object_or_404(me.study.items.only("study"), position=position)
+        item = get_object_or_404(me.study.items, position=position)
         serializer = SaveSerializer(data=request.data)
         serializer.is_valid(raise_exception=True)
+        finish, save = serializer.validated_data.pop("finish"), Save(**serializer.validated_data)
         try:
-            return Response(_as_json(save_answer(annotator=me, item=item, save=Save(**serializer.validated_data))))
+            if not finish:
+                return Response(revision_json(save_answer(annotator=me, item=item, save=save)))
+            finished = finish_item(annotator=me, item=item, save=save, skip=finish == "skip")
         except StaleSaveError as error:
-            return Response(_as_json(error.latest), status.HTTP_409_CONFLICT)
+            return Response(revision_json(error.latest), status.HTTP_409_CONFLICT)
         except InputError as error:
             return Response({"detail": str(error)}, status.HTTP_400_BAD_REQUEST)
+        more = {
+            "next": turn_json(me, finished.turn),
+            "feedback": finished.feedback and described(me, finished.feedback),
+        }
+        return Response(revision_json(finished.revision) | more)
 
-
-def _as_json(revision: Revision) -> dict[str, object]:
-    return {"revision": revision.number, "typed": revision.typed, "nothing_here": revision.nothing_here}
+    def get(self, request: Request, member_id: int, position: int) -> Response:
+        """Their own answer in this round or, with `?step=back` or `forward`, its neighbour. Position 0 is the end."""
+        me = self.annotator(member_id)
+        mine = me.answers.filter(round=me.study.current_round).select_related("item", "latest").order_by("pk")
+        answer = mine.filter(item__position=position, item__study=me.study).first()
+        if (step := request.query_params.get("step")) == "back":
+            answer = (mine.filter(pk__lt=answer.pk) if answer else mine).last()
+        elif step == "forward" and answer:
+            answer = mine.filter(pk__gt=answer.pk).first()
+        if answer is None:
+            raise Http404
+        return Response(answer_json(me, answer))

@@ -44,14 +44,9 @@ def add_demo() -> None:
 
 
 def _start_study(script: User, name: str, titles: list[dict[str, str]]) -> tuple[Member, Invitation]:
-    me = studies.create_study(
-        by=script,
-        name=name,
-        instructions=studies.DEFAULT_INSTRUCTIONS,
-        consent="This is a demo. What you type is kept on this server, and is used for nothing.",
-        questions=studies.DEFAULT_QUESTIONS,
-        allows_nothing=False,
-    )
+    consent = "This is a demo. What you type is kept on this server, and is used for nothing."
+    settings = studies.Settings(name, studies.DEFAULT_INSTRUCTIONS, consent, studies.DEFAULT_QUESTIONS)
+    me = studies.create_study(by=script, settings=settings)
     Study.objects.filter(pk=me.study_id).update(is_demo=True)
     table = "".join(["group\ttext\n", *(f"{title['group']}\t{title['text']}\n" for title in titles)])
     upload = jobs.store_upload(by=me, file=ContentFile(table.encode(), "invented-titles.tsv"))

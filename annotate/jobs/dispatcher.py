@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 MOST_ATTEMPTS = 3
 _TICK_SECONDS = 0.1
 _SWEEP_INTERVAL = timedelta(minutes=10)
+# While a team submits item after item, their votes are counted in batches.
+_REFRESH_PAUSE = timedelta(seconds=2)
 _RETRY_REFRESH_AFTER = timedelta(minutes=1)
 
 
@@ -41,7 +43,7 @@ def dispatch_forever() -> None:
                 if now >= next_sweep:
                     Job.objects.get_or_create(kind=Job.Kind.SWEEP, state=Job.State.QUEUED)
                     next_sweep = now + _SWEEP_INTERVAL
-                dispatch(perform_job.delay)
+                dispatch(perform_job.delay, _REFRESH_PAUSE)
                 time.sleep(_TICK_SECONDS)
             except Exception as error:
                 logger.error("Jobs cannot be dispatched, and will be tried again: %s", error)
@@ -59,20 +61,21 @@ def _beat(me: dict[str, Any]) -> None:
     Heartbeat.objects.update_or_create({"seen_at": timezone.now(), "slots": settings.WORKER_PROCESSES}, **me)
 
 
-def dispatch(publish: Callable[[int], object]) -> None:
+def dispatch(publish: Callable[[int], object], refresh_pause: timedelta = timedelta()) -> None:
     # An idle tick only reads. On SQLite even an update that matches nothing would make saves wait.
-    _queue_refreshes()
+    _queue_refreshes(refresh_pause)
     if Job.objects.filter(state__in=Job.ACTIVE).exists():
         _recover_expired()
         _settle_parents()
         _publish_due(publish)
 
 
-def _queue_refreshes() -> None:
+def _queue_refreshes(pause: timedelta) -> None:
     stale = Consensus.objects.filter(study=OuterRef("pk"), fresh_for__lt=OuterRef("rules_version"))
     for study in Study.objects.filter(Exists(stale)).only("pk"):
-        just_failed = Q(state=Job.State.FAILED, created_at__gt=timezone.now() - _RETRY_REFRESH_AFTER)
-        if not study.jobs.filter(Q(state__in=Job.ACTIVE) | just_failed, kind=Job.Kind.REFRESH).exists():
+        last = study.jobs.filter(kind=Job.Kind.REFRESH).order_by("pk").last()
+        wait = _RETRY_REFRESH_AFTER if last and last.state == Job.State.FAILED else pause
+        if not last or (last.state not in Job.ACTIVE and last.created_at <= timezone.now() - wait):
             study.jobs.create(kind=Job.Kind.REFRESH)
 
 

@@ -27,7 +27,7 @@ def compute_report(attempt: Attempt) -> None:
                 scored = list(_scored_rows(report, run, scorer, rows))
                 with attempt.writing():
                     insert_rows(ReportItem, scored)
-            yield from (row.item.as_document(row.derived.cleaned) for row in rows)
+            yield from (row.item.as_document(row.derived.for_agreement) for row in rows)
             attempt.advance(len(rows))
 
     agreement = measure_agreement(score_and_yield_answers(), release.vocabulary.opened if release.vocabulary else None)

@@ -1,5 +1,5 @@
 from annotate.models.accounts import User
-from annotate.models.answers import Answer, Revision, Round
+from annotate.models.answers import Answer, Revision
 from annotate.models.consensus import Consensus, Decision, Derived
 from annotate.models.events import Event
 from annotate.models.exports import Export
@@ -9,13 +9,16 @@ from annotate.models.jobs import Heartbeat, Job, JobResult
 from annotate.models.members import Invitation, Member, Role
 from annotate.models.releases import Release, ReleaseItem
 from annotate.models.reports import Report, ReportItem
+from annotate.models.rounds import ChosenItem, Opening, PracticeItem, Round, Stint
 from annotate.models.runs import Run, RunItem
+from annotate.models.schemes import Attribute, Guideline
 from annotate.models.studies import Question, Study
 from annotate.models.uploads import Upload
 from annotate.models.vocabularies import StoredVocabulary, StudyVocabulary, VocabularyMove
 
 __all__ = [
-    "Answer", "Consensus", "Decision", "Derived", "Event", "Export", "Heartbeat", "Import", "Invitation", "Item",
-    "Job", "JobResult", "Member", "Question", "Release", "ReleaseItem", "Report", "ReportItem", "Revision", "Role",
-    "Round", "Run", "RunItem", "StoredVocabulary", "Study", "StudyVocabulary", "Upload", "User", "VocabularyMove",
+    "Answer", "Attribute", "ChosenItem", "Consensus", "Decision", "Derived", "Event", "Export", "Guideline",
+    "Heartbeat", "Import", "Invitation", "Item", "Job", "JobResult", "Member", "Opening", "PracticeItem",
+    "Question", "Release", "ReleaseItem", "Report", "ReportItem", "Revision", "Role", "Round", "Run", "RunItem",
+    "Stint", "StoredVocabulary", "Study", "StudyVocabulary", "Upload", "User", "VocabularyMove",
 ]  # fmt: skip

@@ -1,16 +1,8 @@
 from django.db import models
+from django.utils import timezone
 
 from annotate.models.fields import ValueField
 from corpus.documents import Mention
-
-
-class Round(models.Model):
-    study = models.ForeignKey("Study", models.CASCADE, related_name="rounds")
-    number = models.PositiveSmallIntegerField()
-    closed_at = models.DateTimeField(null=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["study", "number"], name="one_round_for_each_number")]
 
 
 class Answer(models.Model):
@@ -21,7 +13,14 @@ class Answer(models.Model):
         MENTIONS = "mentions"
         NOTHING_HERE = "nothing here"
 
-    round = models.ForeignKey(Round, models.CASCADE, related_name="answers")
+    class State(models.TextChoices):
+        OPEN = "open"
+        SUBMITTED = "submitted"
+        SKIPPED = "skipped"
+        # Left untouched until it went back to the pool.
+        LAPSED = "lapsed"
+
+    round = models.ForeignKey("Round", models.CASCADE, related_name="answers")
     item = models.ForeignKey("Item", models.PROTECT, related_name="answers", db_index=False)
     annotator = models.ForeignKey("Member", models.PROTECT, related_name="answers")
     latest = models.ForeignKey("Revision", models.RESTRICT, null=True, related_name="+")
@@ -29,6 +28,12 @@ class Answer(models.Model):
     # What the latest revision holds.
     holds = models.CharField(max_length=20, choices=Holds, default=Holds.EMPTY)
     active_ms = models.PositiveBigIntegerField(default=0)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    touched_at = models.DateTimeField(default=timezone.now)
+    # Given after the annotator could see this item's gold. It votes, but is left out of agreement.
+    informed = models.BooleanField(default=False)
+    # It has a note, or its annotator is unsure, and no coordinator has dealt with that.
+    needs_reply = models.BooleanField(default=False)
     imported_in = models.ForeignKey("Import", models.PROTECT, null=True, related_name="answers")
 
     # The answers of an import are hidden until it has finished.
@@ -36,6 +41,11 @@ class Answer(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "annotator", "round"], name="one_answer_each")]
+        indexes = [
+            models.Index(fields=["annotator", "round", "state"]),
+            models.Index(fields=["round", "state", "touched_at"]),
+            models.Index(fields=["round"], condition=models.Q(needs_reply=True), name="answers_that_need_a_reply"),
+        ]
 
 
 class Revision(models.Model):
@@ -46,6 +56,10 @@ class Revision(models.Model):
     typed = models.TextField(blank=True)
     mentions = ValueField(list[Mention])
     nothing_here = models.BooleanField()
+    unsure = models.BooleanField(default=False)
+    note = models.TextField(blank=True)
+    # The number of the guidelines in force, or 0 for an imported answer.
+    guideline = models.PositiveIntegerField(default=0)
     # The open page that sent it, that page's count of edits, and the active time that it had spent on the item.
     writer = models.CharField(max_length=40)
     sequence = models.PositiveIntegerField(default=0)

@@ -18,6 +18,12 @@ class Derived(msgspec.Struct, frozen=True):
     changes: list[Change] = []
     outcomes: list[Outcome] = []
     gold: list[Mention] = []
+    # The cleaned answers from before any feedback, where those are not the ones that vote.
+    independent: Answers | None = None
+
+    @property
+    def for_agreement(self) -> Answers:
+        return self.cleaned if self.independent is None else self.independent
 
     def as_document(self, item: Item, content: str) -> Document:
         if content != "gold":

@@ -32,6 +32,10 @@ class Member(models.Model):
     background = ValueField(dict[str, str], default=dict)
     # The words that they agreed to, which the study may change later.
     consented_to = models.TextField(blank=True)
+    # Whether they link their marks to concepts.
+    links = models.BooleanField(default=True)
+    practice_score = models.FloatField(null=True)
+    is_qualified = models.BooleanField(default=False)
     exclusion_reason = models.TextField(blank=True)
     # When they first saw other people's answers. From then on they cannot give or change their own.
     unblinded_at = models.DateTimeField(null=True)
@@ -69,8 +73,16 @@ class Member(models.Model):
         if self.annotator_number is None or self.unblinded_at or self.exclusion_reason:
             return False
         current = self.study.current_round
-        submitted = self.answers.filter(round=current, submitted__isnull=False).count()
-        return current.closed_at is None and submitted < self.study.item_count
+        if current.closed_at:
+            return False
+        if self.study.uses_queue(current):
+            return not self.stints.filter(round=current, finished=True).exists()
+        return self.answers.filter(round=current, submitted__isnull=False).count() < current.size
+
+    @property
+    def may_read_vocabulary(self) -> bool:
+        vocabulary = self.study.vocabulary
+        return vocabulary is not None and (self.user_id is not None or not vocabulary.stored.licensed)
 
 
 class Invitation(models.Model):

@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from annotate.models.fields import ValueField
+from annotate.models.schemes import Attribute
 from vocabulary.lookup import Vocabulary
 
 if TYPE_CHECKING:
@@ -26,7 +27,16 @@ class Study(models.Model):
 
     name = models.CharField(max_length=200)
     task = models.CharField(max_length=10, choices=Task, default=Task.LIST)
+    # The latest guidelines, and their number.
     instructions = models.TextField()
+    guideline_number = models.PositiveIntegerField(default=1)
+    labels = ValueField(list[str], default=list)
+    attributes = ValueField(list[Attribute], default=list)
+    # Of the list task: whether the vocabulary completes what is typed, and whether titles come one by one.
+    completes = models.BooleanField(default=False)
+    one_at_a_time = models.BooleanField(default=False)
+    practice_count = models.PositiveSmallIntegerField(default=0)
+    qualifying_score = models.PositiveSmallIntegerField(default=0)
     consent = models.TextField(blank=True)
     questions = ValueField(list[Question], default=list)
     allows_nothing = models.BooleanField(default=False)
@@ -52,6 +62,10 @@ class Study(models.Model):
     @property
     def current_round(self) -> "Round":
         return self.rounds.latest("number")
+
+    def uses_queue(self, current: "Round") -> bool:
+        """Whether each item is given out and submitted by itself, instead of all of them as one survey."""
+        return bool(self.task == Study.Task.SPAN or self.one_at_a_time or self.practice_count or current.overlap)
 
     @property
     def fresh_consensus(self) -> models.QuerySet["Consensus"]:

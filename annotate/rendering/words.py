@@ -8,3 +8,23 @@ RULE_NAMES = {
     **{str(votes): f"at least {votes} annotators" for votes in range(2, 7)},
 }
 RATIO_NAMES = {"recall": "Recall", "precision": "Precision", "weak_precision": "Weak precision"}
+WORKBENCH_KEYS = {
+    "← → ↑ ↓": "Move by a word or a line. With Shift, take more.",
+    "Enter": "Mark those words. In the picker, link the concept; with Shift, go on to link another.",
+    "1 … 9": "Mark with that label, or give it to the selected mention",
+    "N P": "Select the next or the previous mention",
+    "C": "Link a concept to it",
+    "A S D F": "Change its attributes, in their order",
+    ", .": "Move its end by a word. With Alt, by a character.",
+    "< >": "Move its start",
+    "W": "Change its words to the next that you take",
+    "+": "Add the next words as another piece of it",
+    "R": "Repeat it wherever the same words stand",
+    "Delete": "Delete it",
+    "Esc": "Close the picker, or select nothing",
+    "Ctrl+Z Ctrl+Y": "Undo, redo",
+    "0 U M": "Nothing here; unsure; write a note",
+    "Ctrl+Enter": "Submit, and show the next item",
+    "X": "Skip the item",
+    "[ ]": "Go back, or forward again",
+}

@@ -6,10 +6,13 @@ from django import template
 from django.utils import dateformat
 
 from annotate.rendering import figures
+from annotate.rendering.markdown import markdown
 from annotate.rendering.words import RULE_NAMES
 from corpus.documents import Document, Mention
+from corpus.identifiers import NOT_IN_VOCABULARY
 
 register = template.Library()
+register.filter(markdown)
 register.filter(figures.percent)
 register.filter(figures.interval)
 register.filter(figures.counted)
@@ -47,3 +50,15 @@ def identity(mention: Mention) -> str:
 @register.filter
 def some_mentions(document: Document) -> list[Mention]:
     return list(islice(chain.from_iterable(document.annotations.values()), 6))
+
+
+@register.filter
+def details(mention: Mention) -> str:
+    concepts = ("not in the vocabulary" if concept == NOT_IN_VOCABULARY else concept for concept in mention.concepts)
+    attributes = (name if value is True else f"{name}: {value}" for name, value in mention.attributes.items())
+    return ", ".join(filter(None, [mention.label, *concepts, *attributes]))
+
+
+@register.filter
+def modulo(number: int, divisor: int) -> int:
+    return number % divisor

@@ -37,7 +37,9 @@ class DecisionForm(Form):
     subject = forms.CharField(required=False)
     # The mention as JSON, where its words alone would not say which it is.
     marked = forms.CharField(required=False)
-    replacement = forms.CharField(max_length=CONCEPT_CHARACTERS, required=False)
+    # One annotator's version of a marked mention, to take its place.
+    version = forms.CharField(required=False)
+    replacement = forms.CharField(required=False)
     votes = forms.IntegerField(min_value=0, max_value=1_000_000)
     voters = forms.IntegerField(min_value=0, max_value=1_000_000)
 
@@ -51,12 +53,19 @@ class DecisionForm(Form):
         is_change = self.cleaned_data["verdict"] is Verdict.CHANGE
         subject, replacement = (" ".join(self.cleaned_data[field].split()) for field in ("subject", "replacement"))
         self.cleaned_data |= {"subject": Mention(subject), "replacement": Mention(replacement) if is_change else None}
-        if (marked := self.cleaned_data.pop("marked")) and not is_change:
+        marked, version = self.cleaned_data.pop("marked"), self.cleaned_data.pop("version")
+        if marked:
             try:
                 self.cleaned_data["subject"] = fitted(msgspec.json.decode(marked, type=Mention), self._text)
+                if is_change:
+                    self.cleaned_data["replacement"] = fitted(msgspec.json.decode(version, type=Mention), self._text)
             except (msgspec.DecodeError, InputError):
                 raise forms.ValidationError("That mention is not in this item.") from None
-        elif not has_words(subject) or len(subject) > CONCEPT_CHARACTERS or (is_change and not has_words(replacement)):
+        elif (
+            not has_words(subject)
+            or max(len(subject), len(replacement)) > CONCEPT_CHARACTERS
+            or (is_change and not has_words(replacement))
+        ):
             raise forms.ValidationError(
                 f"A concept needs at least one word, and at most {CONCEPT_CHARACTERS:,} characters."
             )

@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
@@ -13,8 +13,9 @@ from annotate.access import needs_role
 from annotate.actions import members
 from annotate.actions.studies import set_round_closed
 from annotate.models import Answer, Member, Role, Study
+from annotate.models.rounds import PRACTICE_ROUND
 from annotate.views.forms import Form
-from annotate.views.pages import page_by_position, showing_refusals, site_url, study_page
+from annotate.views.pages import page_of, showing_refusals, site_url, study_page
 
 # Each kind of link: its label, its role, whether it is for guests, and whether it works only once.
 _LINKS = {
@@ -50,8 +51,10 @@ def _annotators(study: Study) -> QuerySet[Member]:
 
 def _with_progress(study: Study) -> Any:
     finished = Q(answers__imported_in=None) | Q(answers__imported_in__finished_at__isnull=False)
-    this_round = Q(answers__round=study.current_round) & finished
+    current = study.current_round
+    this_round = Q(answers__round=current) & finished
     return _annotators(study).annotate(
+        finished=Exists(current.stints.filter(annotator=OuterRef("pk"), finished=True)),
         answered=Count("answers", filter=this_round & ~Q(answers__holds=Answer.Holds.EMPTY)),
         submitted=Count("answers__submitted", filter=this_round),
         unchanged=Count("answers", filter=this_round & Q(answers__submitted=F("answers__latest"))),
@@ -77,6 +80,7 @@ def people(request: HttpRequest, me: Member) -> HttpResponse:
         "form": form,
         "site": site_url(request),
         "round": me.study.current_round,
+        "uses_queue": me.study.uses_queue(me.study.current_round),
         "annotators": _with_progress(me.study),
         "team": me.study.members.filter(Q(is_coordinator=True) | Q(is_adjudicator=True)).select_related("user"),
         "invitations": sorted(me.study.invitations.order_by("-pk"), key=lambda invitation: bool(invitation.ended)),
@@ -88,12 +92,9 @@ def people(request: HttpRequest, me: Member) -> HttpResponse:
 @needs_role(Role.COORDINATOR, reveals_answers=True)
 def annotator(request: HttpRequest, me: Member, member_id: int) -> HttpResponse:
     member = get_object_or_404(_annotators(me.study), pk=member_id)
-    page, items = page_by_position(request, me.study.items, me.study.item_count, 100)
-    answers = member.answers.filter(Answer.VISIBLE, round=me.study.current_round, item__in=items).select_related(
-        "latest"
-    )
-    by_item = {answer.item_id: answer for answer in answers}
-    rows = [(item, by_item.get(item.pk)) for item in items]
+    answers = member.answers.filter(Answer.VISIBLE, latest__isnull=False).exclude(round__number=PRACTICE_ROUND)
+    page = page_of(request, answers.select_related("item", "latest").order_by("-round__number", "item__position"), 100)
+    rows = [(answer.item, answer) for answer in page]
     return study_page(request, me, "study/annotator.html", "people", member=member, page=page, rows=rows)
 
 
@@ -134,5 +135,17 @@ def revoke(request: HttpRequest, me: Member, invitation_id: int) -> HttpResponse
 @require_POST
 @needs_role(Role.COORDINATOR)
 def close_or_open(request: HttpRequest, me: Member) -> HttpResponse:
-    set_round_closed(by=me, closed="close" in request.POST)
+    with showing_refusals(request):
+        set_round_closed(by=me, closed="close" in request.POST)
+    return redirect("people", me.study_id)
+
+
+@require_POST
+@needs_role(Role.COORDINATOR)
+def adjust(request: HttpRequest, me: Member, member_id: int) -> HttpResponse:
+    member = get_object_or_404(_annotators(me.study), pk=member_id)
+    if "links" in request.POST:
+        members.set_linking(by=me, member=member, links=request.POST["links"] == "yes")
+    if "qualify" in request.POST:
+        members.qualify(by=me, member=member)
     return redirect("people", me.study_id)

@@ -24,6 +24,7 @@ def consensus_totals(study: Study) -> dict[str, int]:
     totals = study.fresh_consensus.aggregate(
         items=Count("pk"),
         alone=Count("pk", filter=Q(voters=1)),
+        short=Count("pk", filter=Q(voters__lt=study.current_round.overlap or 0)),
         split=Count("pk", filter=Q(voters=2, open_disputes__gt=0)),
         flagged=Sum("flagged_decisions", default=0),
         **{f"total_{field}": total for field, total in sums.items()},

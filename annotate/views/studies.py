@@ -9,8 +9,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from annotate.access import account_of, ask_to_sign_in, needs_role
-from annotate.actions.studies import DEFAULT_INSTRUCTIONS, DEFAULT_QUESTIONS, change_study, create_study
-from annotate.models import Member, Question, Role
+from annotate.actions.studies import (
+    DEFAULT_INSTRUCTIONS,
+    DEFAULT_QUESTIONS,
+    DEFAULT_SPAN_INSTRUCTIONS,
+    Settings,
+    change_study,
+    create_study,
+)
+from annotate.models import Attribute, Member, Question, Role, Study
 from annotate.views.forms import Form
 from annotate.views.jobs import activity_of
 from annotate.views.pages import study_page
@@ -18,13 +25,27 @@ from annotate.views.pipeline import pipeline
 
 
 class StudyForm(Form):
-    optional = ("consent",)
+    optional = ("consent", "labels", "attributes")
 
     name = forms.CharField(label="Name of the study", max_length=200)
+    task = forms.ChoiceField(
+        choices=[("list", "List the concepts in each text"), ("span", "Mark mentions, and link them")], required=False
+    )
     instructions = forms.CharField(
-        help_text="Annotators see these above the titles.",
+        label="Guidelines",
+        help_text="In Markdown. Each change makes a new version, and an answer records the one in force.",
         initial=DEFAULT_INSTRUCTIONS,
         widget=forms.Textarea({"rows": 6}),
+    )
+    labels = forms.CharField(
+        help_text="One a line, such as Disease. Each gets a colour and a number key.",
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+    )
+    attributes = forms.CharField(
+        help_text="One a line: “Negated”, or with choices, “Certainty: possible, certain”.",
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
     )
     consent = forms.CharField(
         label="Consent text",
@@ -34,9 +55,43 @@ class StudyForm(Form):
     )
     allows_nothing = forms.BooleanField(
         label="Let annotators answer “nothing here”",
-        help_text="Otherwise every title needs at least one concept.",
+        help_text="Otherwise every title needs at least one concept. A span study always allows it.",
         required=False,
     )
+    one_at_a_time = forms.BooleanField(
+        label="Show one title at a time", help_text="For long studies. Each is submitted by itself.", required=False
+    )
+    completes = forms.BooleanField(
+        label="Offer the vocabulary’s names while they type", help_text="This steers their wording.", required=False
+    )
+
+    def _lines(self, field: str) -> list[str]:
+        lines = list(
+            dict.fromkeys(filter(None, (" ".join(line.split()) for line in self.cleaned_data[field].splitlines())))
+        )
+        if len(lines) > 50 or any(len(line) > 200 for line in lines):
+            raise forms.ValidationError("Give at most 50 lines, of at most 200 characters.")
+        return lines
+
+    def clean_labels(self) -> list[str]:
+        return self._lines("labels")
+
+    def clean_attributes(self) -> list[Attribute]:
+        parts = (line.partition(":") for line in self._lines("attributes"))
+        found = [
+            Attribute(name.strip(), list(filter(None, map(str.strip, rest.split(","))))) for name, _, rest in parts
+        ]
+        if len({attribute.name for attribute in found} - {""}) < len(found):
+            raise forms.ValidationError("Each attribute needs a name of its own.")
+        return found
+
+    def settings(self, questions: list[Question]) -> Settings:
+        given: dict[str, Any] = self.cleaned_data | {"task": self.cleaned_data["task"] or Study.Task.LIST}
+        if given["task"] == Study.Task.SPAN:
+            given["allows_nothing"] = True
+            if given["instructions"].splitlines() == DEFAULT_INSTRUCTIONS.splitlines():
+                given["instructions"] = DEFAULT_SPAN_INSTRUCTIONS
+        return Settings(questions=questions, **given)
 
 
 class QuestionForm(Form):
@@ -82,20 +137,26 @@ def create(request: HttpRequest) -> HttpResponseBase:
         raise PermissionDenied("Only admins and coordinators can start a study.")
     form, questions = StudyForm.of(request), _question_set(request, DEFAULT_QUESTIONS)
     if form.is_valid() and questions.is_valid():
-        me = create_study(by=user, questions=questions.questions(), **form.cleaned_data)
+        me = create_study(by=user, settings=form.settings(questions.questions()))
         return redirect("texts", me.study_id)
     return render(request, "study/create.html", {"form": form, "questions": questions})
 
 
 @needs_role(Role.COORDINATOR)
 def edit(request: HttpRequest, me: Member) -> HttpResponse:
-    form = StudyForm.of(request, initial={name: getattr(me.study, name) for name in StudyForm.base_fields})
-    questions = _question_set(request, me.study.questions)
+    study = me.study
+    attributes = (f"{a.name}: {', '.join(a.choices)}" if a.choices else a.name for a in study.attributes)
+    lines = {"labels": "\n".join(study.labels), "attributes": "\n".join(attributes)}
+    form = StudyForm.of(request, initial={name: getattr(study, name) for name in StudyForm.base_fields} | lines)
+    form.fields["task"].disabled = True
+    questions = _question_set(request, study.questions)
     if form.is_valid() and questions.is_valid():
-        change_study(by=me, questions=questions.questions(), **form.cleaned_data)
-        messages.success(request, "The settings are saved.")
-        return redirect("settings", me.study_id)
-    return study_page(request, me, "study/settings.html", "settings", form=form, questions=questions)
+        with form.showing_refusals():
+            change_study(by=me, settings=form.settings(questions.questions()))
+            messages.success(request, "The settings are saved.")
+            return redirect("settings", me.study_id)
+    earlier = study.guidelines.order_by("-number")[1:]
+    return study_page(request, me, "study/settings.html", "settings", form=form, questions=questions, earlier=earlier)
 
 
 @require_safe

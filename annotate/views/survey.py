@@ -1,10 +1,11 @@
-"""The list task: each title with a box beneath it."""
+"""An annotator's pages: the survey of all the titles, or the workbench with one item at a time."""
 
 from collections.abc import Callable
 from functools import wraps
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_POST, require_safe
@@ -17,19 +18,28 @@ from annotate.actions.answers import (
     unsubmitted_answers,
     why_answers_are_locked,
 )
-from annotate.models import Member
-from annotate.views.pages import page_by_position, showing_refusals, site_url
+from annotate.actions.working import take_turn
+from annotate.models import Member, Round, Study
+from annotate.rendering.words import WORKBENCH_KEYS
+from annotate.turns import described, turn_json
+from annotate.views.pages import page_of, showing_refusals, site_url
+from corpus.shuffling import shuffled
+from evaluation.differences import differences
 
 TITLES_ON_A_PAGE = 100
+# Named in the page, so that the browser fetches them all at once.
+_SHARED_MODULES = ["active-time", "autosave", "concept-search", "conflicts"]
+_LIST_MODULES = ["completion", "word-picker"]
+_SPAN_MODULES = [f"spans/{name}" for name in ("drawing", "editor", "marks", "picker", "selecting", "text")]
 
 
-def _needs_own_survey(view: Callable[[HttpRequest, Member], HttpResponse]) -> View:
+def _needs_own_survey(view: Callable[..., HttpResponse]) -> View:
     @wraps(view)
-    def guarded(request: HttpRequest, member_id: int) -> HttpResponse:
+    def guarded(request: HttpRequest, member_id: int, **parts: Any) -> HttpResponse:
         me = own_annotator(request, member_id)
         if me is None:
             return render(request, "survey/not_yours.html", {"next": reverse("survey", args=[member_id])}, status=403)
-        return view(request, me)
+        return view(request, me, **parts)
 
     return guarded
 
@@ -41,21 +51,84 @@ def _context(request: HttpRequest, me: Member) -> dict[str, object]:
 @require_safe
 @_needs_own_survey
 def survey(request: HttpRequest, me: Member) -> HttpResponse:
-    current = me.study.current_round
-    page, items = page_by_position(request, me.study.items, me.study.item_count, TITLES_ON_A_PAGE)
+    study, current = me.study, me.study.current_round
+    modules = _SHARED_MODULES + (_SPAN_MODULES if study.task == Study.Task.SPAN else _LIST_MODULES)
+    context = _context(request, me) | {
+        "round": current,
+        "locked": why_answers_are_locked(me, current),
+        "completes": study.completes and me.may_read_vocabulary,
+        "with_feedback": study.rounds.filter(feedback_at__isnull=False).order_by("number"),
+        "modules": [f"js/{name}.js" for name in modules],
+        # Names this round's unsent drafts in the browser, where other installations may keep theirs too.
+        "draft_scope": salted_hmac("drafts", f"{me.token} {current.number}").hexdigest()[:16],
+    }
+    if study.uses_queue(current):
+        return render(
+            request, "survey/workbench.html", context | ({} if context["locked"] else _bench(me, current, context))
+        )
+    return render(request, "survey/survey.html", context | _titles(request, me, current))
+
+
+def _bench(me: Member, current: Round, context: dict[str, object]) -> dict[str, object]:
+    study = me.study
+    practice_within = current.items.filter(practice__isnull=False).count() if study.practice_count else 0
+    start = {
+        "turn": turn_json(me, take_turn(annotator=me)),
+        "task": study.task,
+        "labels": study.labels,
+        "links": me.links and me.may_read_vocabulary,
+        "completes": context["completes"],
+        "round": current.number,
+        "total": None if current.overlap else current.size - practice_within,
+        "practice": study.practice_count,
+        "scope": context["draft_scope"],
+        "answers_url": reverse("save_answer", args=[me.pk, 0]).removesuffix("0/"),
+        "concepts_url": reverse("search_concepts", args=[me.pk]),
+    }
+    return {"start": start, "keys": WORKBENCH_KEYS.items()}
+
+
+def _titles(request: HttpRequest, me: Member, current: Round) -> dict[str, object]:
+    page = page_of(request, current.items, TITLES_ON_A_PAGE)
+    items = list(page)
+    if current.shuffled:
+        items = [items[shuffled(place, len(items), me.pk)] for place in range(len(items))]
     answers = me.answers.filter(round=current)
     latest = {answer.item_id: answer.latest for answer in answers.filter(item__in=items).select_related("latest")}
-    context = _context(request, me) | {
+    return {
         "page": page,
         "rows": [(item, latest.get(item.pk)) for item in items],
         "answered_elsewhere": complete_answers(me, current).exclude(item__in=items).count(),
-        "locked": why_answers_are_locked(me, current),
         "has_submitted": answers.exclude(submitted=None).exists(),
         "has_changes": unsubmitted_answers(me, current).exists(),
-        # Names this survey's unsent drafts in the browser, where other installations may keep theirs too.
-        "draft_scope": salted_hmac("drafts", me.token).hexdigest()[:16],
     }
-    return render(request, "survey/survey.html", context)
+
+
+@require_safe
+@_needs_own_survey
+def feedback(request: HttpRequest, me: Member, number: int) -> HttpResponse:
+    """The gold of the items that they answered in a round whose feedback is open, and nobody's answers."""
+    past = get_object_or_404(me.study.rounds, number=number, feedback_at__isnull=False)
+    counted = me.answers.filter(
+        round=past, submitted__isnull=False, item__consensus__fresh_for__gte=me.study.rules_version
+    )
+    page = page_of(request, counted.select_related("item__consensus", "submitted").order_by("item__position"))
+    found = [
+        (
+            answer.item,
+            differences(
+                answer.item.text,
+                answer.item.consensus.derived.gold,
+                answer.submitted.mentions,
+                me.study.open_vocabulary(),
+            ),
+        )
+        for answer in page
+        if answer.submitted
+    ]
+    rows = [(item, described(me, sides)) for item, sides in found if sides.missed or sides.extra]
+    context = {"round": past, "page": page, "rows": rows, "agreed": len(found) - len(rows)}
+    return render(request, "survey/feedback.html", _context(request, me) | context)
 
 
 @require_POST
@@ -64,8 +137,9 @@ def submit(request: HttpRequest, me: Member) -> HttpResponse:
     with showing_refusals(request):
         submit_survey(annotator=me)
         return redirect("thanks", me.pk)
-    first = unanswered_items(me, me.study.current_round).first()
-    page = (first.position - 1) // TITLES_ON_A_PAGE + 1 if first else 1
+    current = me.study.current_round
+    first = unanswered_items(me, current).first()
+    page = current.items.filter(position__lt=first.position).count() // TITLES_ON_A_PAGE + 1 if first else 1
     return redirect(reverse("survey", args=[me.pk], query={"page": page, "missing": 1}))
 
 

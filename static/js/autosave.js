@@ -22,6 +22,8 @@ export class Autosave {
   #activeMs = 0;
   #timer;
   #sending = null;
+  #how;
+  #reply;
 
   constructor(scope, url, revision, onChange) {
     Object.assign(this, { scope, url, revision, onChange });
@@ -37,19 +39,25 @@ export class Autosave {
       this.flush();
     } else {
       this.revision = Math.min(...drafts.map((draft) => draft.base));
-      this.edit(joinLines(...drafts.map((draft) => draft.typed)), false, 0);
+      this.edit({ ...first, typed: joinLines(...drafts.map((draft) => draft.typed)), nothing_here: false }, 0);
       drafts.forEach((draft) => this.#forget(draft));
     }
     return this.#draft;
   }
 
-  edit(typed, nothingHere, activeMs) {
+  /** What the server does not have yet. */
+  get draft() {
+    return this.#draft;
+  }
+
+  edit(answer, activeMs) {
     const earlier = this.#draft;
     this.#activeMs += activeMs;
     this.#draft = {
+      ...answer,
       url: this.url,
-      typed: (typed.toWellFormed?.() ?? typed).replaceAll("\0", ""),
-      nothing_here: nothingHere,
+      typed: storable(answer.typed),
+      note: storable(answer.note ?? ""),
       base: earlier?.base ?? this.revision,
       writer,
       sequence: ++this.#sequence,
@@ -64,10 +72,10 @@ export class Autosave {
   }
 
   /** Settle a conflict, with this as the answer. */
-  resolve(typed, nothingHere) {
+  resolve(answer) {
     this.revision = this.#draft.base = this.detail.revision;
     this.#set("saving");
-    this.edit(typed, nothingHere, 0);
+    this.edit(answer, 0);
   }
 
   /** Send now. Resolves when nothing more can be done for the moment. */
@@ -75,6 +83,16 @@ export class Autosave {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     return (this.#sending ??= this.#sendAll().finally(() => (this.#sending = null)));
+  }
+
+  /** Save, and submit or skip, in one request. Gives the server's reply, or nothing if it has to be asked again. */
+  async finish(answer, activeMs, how) {
+    this.edit(answer, activeMs);
+    this.#how = how;
+    this.#reply = null;
+    await this.flush();
+    this.#how = undefined;
+    return this.#reply;
   }
 
   /** The page is closing, and cannot wait for a request that is already under way. */
@@ -85,9 +103,10 @@ export class Autosave {
   async #sendAll() {
     while (this.#draft && this.state !== "conflict") {
       const draft = this.#draft;
-      const { status, body } = await put(draft);
+      const { status, body } = await put({ ...draft, finish: this.#how });
       const isLatest = draft === this.#draft;
       if (status === 200) {
+        if (body.next) this.#reply = body;
         this.#accept(draft, body, isLatest);
       } else if (status === 409) {
         this.#set("conflict", body);
@@ -145,6 +164,10 @@ export function joinLines(...texts) {
   return [...new Set(texts.flatMap((text) => text.split("\n")).filter((line) => line.trim()))].join("\n");
 }
 
+function storable(text) {
+  return (text.toWellFormed?.() ?? text).replaceAll("\0", "");
+}
+
 export function csrfToken() {
   // Read each time: signing in again, in another tab, changes it.
   return document.cookie.match(/(?:^|; )goldsmith_csrf=([^;]*)/)?.[1] ?? "";
@@ -166,7 +189,7 @@ async function put(draft) {
   }
 }
 
-function withStorage(use) {
+export function withStorage(use) {
   try {
     use(localStorage);
   } catch {

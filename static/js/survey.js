@@ -1,16 +1,10 @@
 // The list survey: each box with its autosave, the bar that sums them up, and submitting.
 
 import { claimActiveTime } from "./active-time.js";
-import { Autosave, csrfToken, joinLines, storedDrafts } from "./autosave.js";
+import { Autosave, csrfToken, storedDrafts } from "./autosave.js";
+import { complete } from "./completion.js";
+import { TROUBLES, conflictNotice, refusalNotice } from "./conflicts.js";
 import { pickWords } from "./word-picker.js";
-
-// Worst first.
-const TROUBLES = {
-  conflict: "An answer was changed elsewhere. Choose which to keep.",
-  refused: "An answer could not be saved. See the message under it.",
-  "signed out": "Not saved: you are signed out. Sign in or open your private link in another tab, and saving will resume.",
-  offline: "Not saved yet: no connection. Your answers are kept here, and will be saved when it returns.",
-};
 
 const list = document.querySelector(".titles");
 const bar = document.querySelector(".survey-bar");
@@ -30,8 +24,13 @@ class Title {
       renderBar();
     });
     pickWords(card.querySelector(".item-text"), this.box, card.querySelector(".end-phrase"));
+    if (list.dataset.conceptsUrl) complete(this.box, list.dataset.conceptsUrl);
     card.addEventListener("input", () => this.edited());
     this.box.addEventListener("blur", () => this.save.flush());
+  }
+
+  get answer() {
+    return { typed: this.box.value, nothing_here: Boolean(this.nothing?.checked), round: Number(list.dataset.round) };
   }
 
   get hasWords() {
@@ -50,7 +49,7 @@ class Title {
   edited() {
     if (this.nothing && this.hasWords) this.nothing.checked = false;
     changed = true;
-    this.save.edit(this.box.value, Boolean(this.nothing?.checked), claimActiveTime());
+    this.save.edit(this.answer, claimActiveTime());
     this.render();
     renderBar();
   }
@@ -73,23 +72,11 @@ class Title {
     this.problem = problem;
     this.card.querySelector(".notice")?.remove();
     if (typeof problem === "string") {
-      this.box.after(Object.assign(document.createElement("p"), { className: "notice error", textContent: problem }));
+      this.box.after(refusalNotice(problem));
     } else if (problem) {
-      this.box.after(this.conflictNotice(problem));
+      const keep = (chosen) => (this.fill(chosen), this.save.resolve(this.answer), this.box.focus());
+      this.box.after(conflictNotice(problem, problem.typed, () => this.answer, keep));
     }
-  }
-
-  conflictNotice(saved) {
-    const notice = document.getElementById("conflict").content.firstElementChild.cloneNode(true);
-    notice.querySelector(".typed").textContent = saved.nothing_here ? "(nothing here)" : saved.typed || "(empty)";
-    notice.addEventListener("click", ({ target }) => {
-      if (!target.matches("button")) return;
-      if (target.value === "saved") this.fill(saved);
-      if (target.value === "both") this.fill({ typed: joinLines(saved.typed, this.box.value), nothing_here: false });
-      this.save.resolve(this.box.value, Boolean(this.nothing?.checked));
-      this.box.focus();
-    });
-    return notice;
   }
 }
 

@@ -2,7 +2,8 @@
 
 const WORD = /([\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:[-‐'’./][\p{L}\p{N}][\p{L}\p{N}\p{M}]*)*\+*)/u;
 
-export function pickWords(title, box, endButton) {
+/** `signal` ends it, before the same elements are used for another title. */
+export function pickWords(title, box, endButton, signal) {
   // Gaps are at the even places, and words at the odd ones.
   const pieces = title.textContent.split(WORD);
   const nodes = pieces.map((piece, place) =>
@@ -13,6 +14,7 @@ export function pickWords(title, box, endButton) {
 
   // The concept being built: its first and last word, and what the box held before it.
   let phrase = null;
+  endButton.hidden = true;
 
   function show(next) {
     title.querySelectorAll(".picked").forEach((word) => word.classList.remove("picked"));
@@ -54,9 +56,9 @@ export function pickWords(title, box, endButton) {
     } else if (event.target.matches(".word") && !(event.detail > 1 && nodes[phrase?.last] === event.target)) {
       pick(nodes.indexOf(event.target));
     }
-  });
-  box.addEventListener("input", () => show(null));
-  endButton.addEventListener("click", () => show(null));
+  }, { signal });
+  box.addEventListener("input", () => show(null), { signal });
+  endButton.addEventListener("click", () => show(null), { signal });
 }
 
 function isSelected(word, selection) {

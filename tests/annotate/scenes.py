@@ -24,10 +24,8 @@ def account(name, *, is_admin=False):
     return User.objects.create_user(f"{name}@example.org", name, PASSWORD, is_admin=is_admin)
 
 
-def new_study(user, *, allows_nothing=False, consent="", questions=()):
-    return studies.create_study(
-        by=user, name="Pilot", instructions="List.", consent=consent, questions=questions, allows_nothing=allows_nothing
-    )
+def new_study(user, **settings):
+    return studies.create_study(by=user, settings=studies.Settings("Pilot", "List.", **settings))
 
 
 def work():

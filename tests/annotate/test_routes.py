@@ -8,7 +8,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
-from annotate.models import Role, VocabularyMove
+from annotate.models import Role, Study, VocabularyMove
 from tests.annotate import scenes
 
 SECRET = "zebrafever"
@@ -34,7 +34,7 @@ ROUTES = {
     "survey": ("GET", {"guest"}),
     "submit": ("POST", {"guest"}),
     "thanks": ("GET", {"guest"}),
-    "save_answer": ("PUT", {"guest"}),
+    "save_answer": ("PUT GET", {"guest"}),
     "study": ("GET", STAFF | {"annotator"}),
     "settings": ("GET POST", MANAGERS),
     "texts": ("GET POST", MANAGERS),
@@ -56,6 +56,14 @@ ROUTES = {
     "pubmed": ("GET POST", MANAGERS),
     "exports": ("GET POST", MANAGERS_WHO_SEE),
     "download_export": ("GET", MANAGERS_WHO_SEE),
+    "adjust_annotator": ("POST", MANAGERS),
+    "rounds": ("GET POST", MANAGERS),
+    "allow_feedback": ("POST", MANAGERS),
+    "practice": ("POST", MANAGERS),
+    "progress": ("GET", MANAGERS_WHO_SEE),
+    "resolve_note": ("POST", MANAGERS_WHO_SEE),
+    # No round's feedback is open here.
+    "feedback": ("GET", set()),
     "people": ("GET POST", MANAGERS),
     "annotator": ("GET", MANAGERS_WHO_SEE),
     "exclude": ("POST", MANAGERS),
@@ -79,7 +87,7 @@ ROUTES = {
     "cancel": ("POST", MANAGERS),
 }
 # The ids that name a row by itself, and so could be swapped for another study's.
-GLOBAL_IDS = {"member_id", "upload_id", "invitation_id", "job_id", "stored_id", "export_id"}
+GLOBAL_IDS = {"member_id", "upload_id", "invitation_id", "job_id", "stored_id", "export_id", "answer_id"}
 
 
 def all_routes(patterns=None, inherited=()):
@@ -95,6 +103,8 @@ def all_routes(patterns=None, inherited=()):
 def site(coordinator, guest):
     other = scenes.submit(scenes.join(coordinator), f"the {SECRET}", SECRET)
     scenes.add_vocabulary(coordinator)
+    scenes.type_answer(guest, 1, "gout")
+    Study.objects.update(completes=True)
     scenes.freeze(coordinator)
     run = scenes.recognize(coordinator)
     scenes.add_vocabulary(coordinator, "id,name\nX:1,Gout\n")
@@ -121,13 +131,15 @@ def site(coordinator, guest):
         "number": 1,
         "stored_id": VocabularyMove.objects.get().stored_id,
         "export_id": scenes.export(coordinator, "typed").pk,
+        "answer_id": other.answers.first().pk,
         "kind": "name",
         "place": 0,
         "content": "answers",
         "extension": "csv",
     }
     special = {
-        name: {"member_id": guest.pk} for name in ("survey", "submit", "thanks", "save_answer", "search_concepts")
+        name: {"member_id": guest.pk}
+        for name in ("survey", "submit", "thanks", "save_answer", "search_concepts", "feedback")
     }
     special |= {"resume": {"token": guest.token}, "dismiss": {"member_id": people["adjudicator"].pk}}
 

@@ -30,6 +30,7 @@ def visit(coordinator):
 
 
 def searched(member, query):
+    Study.objects.update(completes=True)
     response = scenes.browser_of(member).get(reverse("search_concepts", args=[member.pk]), {"q": query})
     return [hit["id"] for hit in response.json()] if response.status_code == 200 else response.status_code
 

@@ -118,7 +118,14 @@ class Answers(_Annotations):
                 if not (revision := before.get((item.pk, members[name].pk))):
                     holds = Answer.Holds.MENTIONS if mentions else Answer.Holds.NOTHING_HERE
                     rows.append(
-                        Answer(round=current, item=item, annotator=members[name], holds=holds, imported_in=self.result)
+                        Answer(
+                            round=current,
+                            item=item,
+                            annotator=members[name],
+                            holds=holds,
+                            imported_in=self.result,
+                            state=Answer.State.SUBMITTED,
+                        )
                     )
                     typed = "\n".join(mention.text or "|".join(mention.concepts) for mention in mentions)
                     revisions.append(

@@ -1,0 +1,104 @@
+"""Working through a round one item at a time: practice first, and then whatever is assigned."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from annotate.actions.answers import Save, append_revision, parsed, unlocked_round
+from annotate.actions.assignment import give_up, next_answer, take_back
+from annotate.actions.derivation import mark_item_stale
+from annotate.models import Answer, Item, Member, Revision, Round, Stint
+from annotate.models.rounds import PRACTICE_ROUND
+from corpus.errors import InputError
+from evaluation.differences import Differences, differences
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What an annotator is to do now. Without an answer, there is nothing."""
+
+    answer: Answer | None
+    done: int = 0
+    is_practice: bool = False
+    # Their practice score, if it is too low for them to go on.
+    failed_with: float | None = None
+
+
+@dataclass(frozen=True)
+class Finished:
+    revision: Revision
+    turn: Turn
+    # For a practice item.
+    feedback: Differences | None = None
+
+
+@transaction.atomic
+def take_turn(*, annotator: Member) -> Turn:
+    current = unlocked_round(annotator)
+    return _turn(annotator, current, Stint.objects.get_or_create(round=current, annotator=annotator)[0])
+
+
+def _turn(annotator: Member, current: Round, stint: Stint) -> Turn:
+    if annotator.study.practice_count and not annotator.is_qualified and (turn := _practice_turn(annotator)):
+        return turn
+    answer = next_answer(annotator, current, stint)
+    stint.save()
+    return Turn(answer, stint.done)
+
+
+def _practice_turn(annotator: Member) -> Turn | None:
+    study = annotator.study
+    practice = study.rounds.get(number=PRACTICE_ROUND)
+    done = annotator.answers.filter(round=practice, item__practice__isnull=False).exclude(submitted=None)
+    if waiting := study.practice.exclude(item__in=done.values("item")).order_by("pk").first():
+        answer, _ = Answer.objects.get_or_create(round=practice, item=waiting.item, annotator=annotator)
+        return Turn(answer, done.count(), is_practice=True)
+    results = [feedback_on(answer) for answer in done.select_related("item__practice", "submitted")]
+    matched, compared = sum(2 * len(r.agreed) for r in results), sum(r.mentions for r in results)
+    # Finding nothing where there is nothing is right.
+    annotator.practice_score = matched / compared if compared else 1.0
+    annotator.is_qualified = round(100 * annotator.practice_score, 6) >= study.qualifying_score
+    annotator.save(update_fields=["practice_score", "is_qualified"])
+    return None if annotator.is_qualified else Turn(None, failed_with=annotator.practice_score)
+
+
+def feedback_on(answer: Answer) -> Differences:
+    given = answer.submitted.mentions if answer.submitted else []
+    return differences(answer.item.text, answer.item.practice.gold, given, answer.annotator.study.open_vocabulary())
+
+
+def finish_item(*, annotator: Member, item: Item, save: Save, skip: bool) -> Finished:
+    """Save, submit or skip, and take the next item. Sending it again changes nothing."""
+    content = parsed(annotator, item, save)
+    if not skip and content.holds == Answer.Holds.EMPTY:
+        alternative = ", or choose “Nothing here”" if annotator.study.allows_nothing else ""
+        raise InputError(f"Give at least one concept{alternative}.")
+    with transaction.atomic():
+        current = unlocked_round(annotator)
+        if not annotator.study.uses_queue(current):
+            raise InputError("In this round the whole survey is submitted at once. Reload the page.")
+        answer, revision = append_revision(annotator, current, item, save, content)
+        stint = Stint.objects.get_or_create(round=current, annotator=annotator)[0]
+        is_practice = answer.round_id != current.pk
+        if skip and is_practice:
+            raise InputError("A practice item cannot be skipped.")
+        # A late request finds a newer revision, which its sender has not asked to submit.
+        is_newest = (revision.typed, revision.nothing_here) == (save.typed, content.holds == Answer.Holds.NOTHING_HERE)
+        before = answer.submitted_id
+        if is_newest:
+            _settle(answer, revision, skip=skip, pooled=bool(current.overlap) and not is_practice)
+        if not is_practice:
+            stint.done += bool(answer.submitted_id) - bool(before)
+        turn = _turn(annotator, current, stint)
+        # Last, because it locks the study's row.
+        if answer.submitted_id != before and not is_practice:
+            mark_item_stale(annotator.study, item)
+    return Finished(revision, turn, feedback_on(answer) if is_practice and answer.submitted else None)
+
+
+def _settle(answer: Answer, revision: Revision, *, skip: bool, pooled: bool) -> None:
+    had_given_up = answer.state in (Answer.State.SKIPPED, Answer.State.LAPSED)
+    if pooled and skip != had_given_up and not answer.annotator.exclusion_reason:
+        (give_up if skip else take_back)(answer)
+    answer.state, answer.submitted = (Answer.State.SKIPPED, None) if skip else (Answer.State.SUBMITTED, revision)
+    answer.save(update_fields=["state", "submitted"])
