@@ -4,9 +4,11 @@ import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
+from benchmarks.browser import workbench_in_browser
 from benchmarks.tools import DATA, Figures, seconds, titles
 from tests.live.people import Admin, Guest, Person
 from tests.live.site import Program, new_site
@@ -49,6 +51,7 @@ def measure(folder: Path) -> Figures:
             "Import their 10,000 answers into a new study, and count the votes",
             f"{seconds(lambda: _import_answers(admin, answers)):.1f} s",
         )
+        yield from _marking(admin, many[:10_000])
         yield "Idle memory after all of that", _memory(server)
 
 
@@ -92,3 +95,21 @@ def _answering(admin: Admin, texts: list[str]) -> Figures:
     yield "Saves a second from 16 annotators, none failed", f"{100 * len(crowd) / elapsed:.0f}"
     first.submit()
     yield "Clean and count the votes of 10,000 titles", f"{seconds(admin.wait):.1f} s"
+
+
+def _marking(admin: Admin, texts: list[str]) -> Figures:
+    admin.start_study("\n".join(texts), task="span")
+    link = admin.invite()
+    first, *crowd = (Guest(admin.site, link) for _ in range(17))
+    turns = first.mark_first_words()
+    next(turns)
+    spent = median(seconds(partial(next, turns)) for _ in range(500))
+    yield "Submit three spans and get the next item, median", f"{1000 * spent:.1f} ms"
+    for name, plan in (("all items", {"assignment": "all"}), ("a pool", {"assignment": "some", "overlap": 2})):
+        admin.post(f"{admin.study}rounds/", {"items": "all", **plan})
+        admin.wait()
+        with ThreadPoolExecutor(len(crowd)) as pool:
+            elapsed = seconds(lambda: list(pool.map(lambda guest: list(islice(guest.mark_first_words(), 100)), crowd)))
+        yield f"The same, a second, from 16 annotators on {name}", f"{100 * len(crowd) / elapsed:.0f}"
+    admin.wait()
+    yield from workbench_in_browser(admin, first)

@@ -76,11 +76,16 @@ def count_votes(document: Document, rule: Rule, vocabulary: Vocabulary | None) -
         )
         phrasings = sorted({ballot.text for _, ballot in group})
         versions = _versions(group, vocabulary) if mention.spans else []
-        # Whoever gave the span must also agree, by the same rule, on what it is.
-        settled = not versions or rule(versions[0].votes, len(annotators))
-        passes = settled and rule(len(annotators), len(document.annotations))
+        passes = _settles(rule, versions, len(annotators)) and rule(len(annotators), len(document.annotations))
         candidates.append(Candidate(mention, annotators, phrasings, passes, versions))
     return sorted(candidates, key=_reading_order)
+
+
+def _settles(rule: Rule, versions: list[Version], voters: int) -> bool:
+    """Whoever gave a span must also agree on what it is. A tie waits, unless the rule takes any one vote."""
+    if not versions:
+        return True
+    return rule(versions[0].votes if versions[0].votes > versions[1].votes else 1, voters)
 
 
 def _versions(group: list[_Ballot], vocabulary: Vocabulary | None) -> list[Version]:

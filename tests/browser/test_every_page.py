@@ -5,8 +5,11 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
+from tests.browser.bench import Bench
 from tests.browser.pages import DESKTOP, PHONE, press, sign_in_as
+from tests.builders import VOCABULARY
 from tests.live.people import Admin
 
 STEPS = [
@@ -14,6 +17,8 @@ STEPS = [
     "texts/",
     "vocabulary/",
     "people/",
+    "rounds/",
+    "progress/",
     "cleaning/",
     "consensus/",
     "releases/",
@@ -25,6 +30,7 @@ STEPS = [
 SHEET = (
     b"Timestamp,Your specialty,Gout in older men,Asthma in young children\nnoon,ICU,gout,asthma\nlate,GP,men,child\n"
 )
+ABSTRACT = "Aspirin did not prevent migraine in women with breast and ovarian cancer, nor a heart attack afterwards."
 NEWER = b"id,name,alt_ids\nDEMO:001,Migraine,DEMO:002\n"
 RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
 
@@ -94,4 +100,34 @@ def test_no_page_has_an_accessibility_fault_or_spills_sideways(site, new_page, v
     page.goto(f"{site.url}/studies/2/people/")
     press(page, "Annotator 5")
     look("annotator")
+
+    admin.start_study(ABSTRACT, task="span", labels="Disease\nDrug", attributes="Negated\nCertainty: possible, certain")
+    admin.add_vocabulary("v.csv", VOCABULARY.encode())
+    for marked in (["migraine", "breast and ovarian cancer", "ovarian cancer"], ["Aspirin", "ovarian cancer"]):
+        page.context.clear_cookies()
+        page.goto(admin.invite())
+        press(page, "Begin")
+        bench = Bench(page)
+        for words in marked:
+            bench.drag(words)
+            page.get_by_role("option").first.wait_for()
+            if words == "Aspirin":
+                look("workbench-picker")
+            bench.keys("Enter")
+            expect(bench.text).to_be_focused()
+            bench.keys("2" if "Aspirin" in marked else "a")
+        look(f"workbench-{len(marked)}")
+        press(page, "Submit")
+        page.locator("#end").wait_for()
+    look("workbench-end")
+    survey, cookies = page.url, page.context.cookies()
+    sign_in_as(page, admin)
+    admin.wait()
+    look("span-consensus", f"{admin.study}consensus/")
+    look("span-progress", f"{admin.study}progress/")
+    admin.post(f"{admin.study}rounds/", {"items": "all", "assignment": "all"})
+    admin.post(f"{admin.study}rounds/1/feedback/")
+    look("span-rounds", f"{admin.study}rounds/")
+    page.context.add_cookies(cookies)
+    look("feedback", f"{survey}feedback/1/")
     assert faults == []

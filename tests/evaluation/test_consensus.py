@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from corpus.documents import Mention
+from corpus.documents import Document, Mention
 from corpus.errors import InputError
 from evaluation.adjudication import Ruling, Verdict, adjudicate, gold_mentions
 from evaluation.consensus import consensus_of, count_votes, rule_named
@@ -80,3 +80,10 @@ def test_a_decision_follows_its_concept_and_is_flagged_when_the_votes_change(voc
 def test_an_edit_into_another_gold_concept_counts_once():
     decided = outcomes(item(["gout"], ["gout"], ["goot"]), Ruling(1, Verdict.CHANGE, Mention("goot"), Mention("gout")))
     assert gold_mentions(decided, None) == [Mention("gout", votes=3)]
+
+
+@pytest.mark.parametrize(("rule", "gold"), [("half", []), ("majority", []), ("any", [("X:3", "X:4")])])
+def test_a_tie_on_a_spans_concept_never_makes_gold_without_one(rule, gold):
+    answers = {"a": [marked(0, 4, "X:3")], "b": [marked(0, 4, "X:4")], "does not link": [marked(0, 4)]}
+    candidates = count_votes(Document("1", "xxxx", annotations=answers), rule_named(rule), None)
+    assert [candidate.mention.concepts for candidate in candidates if candidate.passes] == gold

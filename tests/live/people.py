@@ -1,8 +1,10 @@
 """People who use a live site over plain HTTP, by the same requests as its pages."""
 
+import json
 import re
 import uuid
-from itertools import count
+from collections.abc import Iterator
+from itertools import count, islice
 from typing import Any
 
 import requests
@@ -67,9 +69,21 @@ class Guest(Person):
         self.survey = self.post(link, welcome).removeprefix(site.url)
         self._writer, self._sequence = uuid.uuid4().hex, count(1)
 
-    def save(self, position: int, typed: str) -> None:
-        save = {"typed": typed, "base": 0, "writer": self._writer, "sequence": next(self._sequence)}
-        self.request("PUT", f"/api{self.survey}answers/{position}/", json=save)
+    def save(self, position: int, typed: str, **more: object) -> Any:
+        save = {"typed": typed, "base": 0, "writer": self._writer, "sequence": next(self._sequence), **more}
+        return self.request("PUT", f"/api{self.survey}answers/{position}/", json=save).json()
+
+    def mark_first_words(self) -> Iterator[dict[str, Any]]:
+        """At the workbench, submit three marks for each item that is served, and yield the item."""
+        item = json.loads(re.findall(r'<script id="start"[^>]*>(.*?)</script>', self.get(self.survey))[0])["turn"][
+            "item"
+        ]
+        while item:
+            words = islice(re.finditer(r"\S+", item["text"]), 3)
+            typed = "\n".join(json.dumps({"text": word[0], "spans": [word.span()]}) for word in words)
+            reply = self.save(item["position"], typed, finish="submit")
+            yield item
+            item = reply["next"]["item"]
 
     def submit(self, *answers: str) -> None:
         for position, typed in enumerate(answers, 1):

@@ -73,10 +73,10 @@ export class Selecting {
     this.onMove();
   }
 
-  /** The first press only shows the cursor. */
+  /** The first press of an arrow only shows the cursor. */
   move(steps, extend) {
     if (!this.isActive && extend) this.#place(this.#head, false);
-    this.#place(this.#head + (this.isActive ? steps : 0), extend);
+    this.#place(this.#head + (this.isActive || !Number.isFinite(steps) ? steps : 0), extend);
   }
 
   moveLines(lines, extend) {
