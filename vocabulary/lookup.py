@@ -130,7 +130,10 @@ class Vocabulary:
 
     def names_like(self, phrase: str) -> list[tuple[Concept, str]]:
         """Each name that differs from the phrase only in form, with its concept."""
-        found = sorted(self._entries(name_key(phrase)), key=lambda entry: entry[0])
+        return self.names_with_key(name_key(phrase))
+
+    def names_with_key(self, key: str) -> list[tuple[Concept, str]]:
+        found = sorted(self._entries(key), key=lambda entry: entry[0])
         # A name that we derived never makes a stated one ambiguous.
         stated = [entry for entry in found if entry[0] != Standing.UNINVERTED]
         return [(concept, name) for _, concept, name in stated or found]
@@ -145,8 +148,16 @@ class Vocabulary:
                         concepts[number] = file.concept(number)
                     yield standing, concepts[number], concepts[number].names[entry - file.first_entry[number]]
 
+    def has_name(self, key: str) -> bool:
+        """Inside the subset or outside it."""
+        return key in self.base.file.names.keys or (len(self.layers) > 1 and key in self.layers[0].file.names.keys)
+
     def begins_a_name(self, key: str) -> bool:
-        return any(next(layer.file.names.keys.iterkeys(key), None) is not None for layer in self.layers)
+        # Recognizers ask this at most words, and a loop is much quicker than `any`.
+        for layer in self.layers:
+            for _ in layer.file.names.keys.iterkeys(key):
+                return True
+        return False
 
     def names_beginning(self, key: str) -> list[str]:
         """The name keys with which `key` begins, shortest first."""

@@ -1,0 +1,136 @@
+"""From the names found in a text to its mentions: what only the text as a whole can settle."""
+
+import re
+from collections.abc import Iterator
+from itertools import compress, count
+from typing import NamedTuple
+
+from corpus.documents import Mention
+from corpus.words import name_key
+from recognizers.abbreviations import Definition
+from recognizers.english import CLOSED_CLASS, EMPTY_HEADS, GENERAL_WORDS, looks_like_a_product
+from recognizers.names import Names, is_acronym
+from recognizers.queries import LONGEST_QUERY
+from recognizers.words import Words
+
+_NUMBERED = re.compile(r"\d-[A-Z]|[A-Z]-\d")
+
+
+class Match(NamedTuple):
+    first: int
+    after: int
+    # For each thing that the words name, the concepts that it may be, likeliest first. Coordination names several.
+    readings: tuple[tuple[str, ...], ...]
+    score: float = 1.0
+
+
+def leftmost_longest(matches: list[Match]) -> list[Match]:
+    """Of equals, the one that is listed first."""
+    kept: list[Match] = []
+    for match in sorted(matches, key=lambda match: (match.first, -match.after)):
+        if not kept or match.first >= kept[-1].after:
+            kept.append(match)
+    return kept
+
+
+def with_abbreviations(words: Words, matches: list[Match], defined: list[Definition], names: Names) -> list[Match]:
+    """A short form means what its long form does, and nothing if that is not in the vocabulary."""
+    if not defined:
+        return matches
+    ending_at = {match.after: match for match in reversed(matches)}
+    meanings: dict[str, Match | None] = {}
+    long_forms = []
+    for definition in defined:
+        meaning = _meaning(words, definition, ending_at, names)
+        if meaning and meaning != ending_at.get(meaning.after):
+            long_forms.append(meaning)
+        short_form = definition.short_form.removesuffix("s")
+        meanings[short_form] = meanings.get(short_form) or meaning
+    uses = dict(_uses(words, meanings))
+    short_forms = [Match(*place, meaning.readings, meaning.score) for place, meaning in uses.items() if meaning]
+    others = [match for match in matches if (match.first, match.after) not in uses]
+    return leftmost_longest(long_forms + short_forms + others)
+
+
+def _meaning(words: Words, definition: Definition, ending_at: dict[int, Match], names: Names) -> Match | None:
+    # "Tay-Sachs (TS) disease" defines the disease, but "hexosaminidase (HEX) deficiency" only the enzyme.
+    around = ending_at.get(definition.after + 2)
+    if around and around.first < definition.after:
+        return around if words.forms[definition.after + 1] in EMPTY_HEADS else None
+    match = ending_at.get(definition.after) or _by_shared_words(words, definition, names)
+    if match and definition.first < match.first and _is_one_phrase(words, definition):
+        return match._replace(first=definition.first)
+    return match
+
+
+def _is_one_phrase(words: Words, definition: Definition) -> bool:
+    inner = range(definition.first + 1, definition.after)
+    return all(map(words.is_joined, inner)) and CLOSED_CLASS.isdisjoint(words.forms[definition.first : definition.after])
+
+
+def _by_shared_words(words: Words, definition: Definition, names: Names) -> Match | None:
+    """The vocabulary may know the short form, and the long form in other words."""
+    short_form, first, after = definition
+    # A disease is often filed under the symbol of its gene.
+    if looks_like_a_product(words.forms[after - 1]):
+        return None
+    telling = set(words.forms[first:after]) - CLOSED_CLASS - GENERAL_WORDS
+    for concept_id in names.concepts(name_key(short_form), short_form):
+        concept = names.vocabulary.with_id(concept_id)
+        if concept and 2 * len(telling.intersection(name_key(" ".join(concept.names)).split())) > len(telling):
+            return Match(first, after, ((concept_id,),))
+    return None
+
+
+def _uses(words: Words, meanings: dict[str, Match | None]) -> Iterator[tuple[tuple[int, int], Match | None]]:
+    spellings = {short_form + ending: meaning for short_form, meaning in meanings.items() for ending in ("", "s")}
+    lengths: dict[str, set[int]] = {}
+    for spelling in spellings:
+        lengths.setdefault(spelling.partition("-")[0], set()).add(spelling.count("-") + 1)
+    for first in compress(count(), map(lengths.__contains__, words.written)):
+        for after in sorted((first + length for length in lengths[words.written[first]]), reverse=True):
+            if after <= len(words.written) and (spelling := words.quote(first, after)) in spellings:
+                yield (first, after), spellings[spelling]
+                break
+
+
+def mentions_of(words: Words, matches: list[Match], defined: list[Definition]) -> list[Mention]:
+    text = words.text
+    if len(text) > LONGEST_QUERY:
+        matches = _without_stray_acronyms(words, matches, defined)
+    certain = {concepts[0] for match in matches for concepts in match.readings if len(concepts) == 1}
+    mentions = []
+    for first, after, readings, score in matches:
+        start, end = words.span(first, after)
+        if _is_part_of_a_code(text, start, end):
+            continue
+        chosen = []
+        for concepts in readings:
+            # Of an ambiguous name's concepts, take one that the text also names plainly.
+            likeliest = [concept for concept in concepts if concept in certain] or concepts
+            score /= len(likeliest)
+            if likeliest[0] not in chosen:
+                chosen.append(likeliest[0])
+        mentions.append(Mention(text[start:end], ((start, end),), concepts=tuple(chosen), score=score))
+    return mentions
+
+
+def _without_stray_acronyms(words: Words, matches: list[Match], defined: list[Definition]) -> list[Match]:
+    """A few capitals mean many things, so the text must define them or name their concept in full."""
+    short_forms = {definition.short_form.removesuffix("s") for definition in defined}
+    undefined = {
+        match: phrase
+        for match in matches
+        if is_acronym(phrase := words.quote(match.first, match.after)) and phrase.removesuffix("s") not in short_forms
+    }
+    if not undefined:
+        return matches
+    named = {concept for match in matches if match not in undefined for reading in match.readings for concept in reading}
+    # With a number, it is usually the gene and not the disease.
+    stray = {match for match, phrase in undefined.items() if not phrase.isalpha() or named.isdisjoint(match.readings[0])}
+    return [match for match in matches if match not in stray]
+
+
+def _is_part_of_a_code(text: str, start: int, end: int) -> bool:
+    """The letters of "5-HT" and "MK-462" are no acronyms of their own."""
+    return end - start <= 3 and bool(_NUMBERED.search(text, max(start - 2, 0), end + 2))
