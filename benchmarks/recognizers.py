@@ -25,6 +25,7 @@ def measure(folder: Path) -> Figures:
             [system] = json.loads(goldsmith("score", gold, run, "--vocab", vocab, *options, "--json").output)["systems"]
             figures = " / ".join(f"{100 * system[level]['f1']:.1f}" for level in ("mention", "concept"))
             yield f"{name}, {title} dev: mention / concept F1", figures
+            yield f"{name}, {title} dev: concept recall", f"{100 * system['concept']['recall']:.1f}"
 
             recognizer = make_recognizer(name, Vocabulary(compiled_path(vocab)))
             texts = [item.text for item in read_documents(Source(DATA / corpus / "train.pubtator.txt"))]

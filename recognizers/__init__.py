@@ -6,6 +6,7 @@ from typing import Protocol
 from corpus.documents import Mention
 from corpus.errors import choose
 from recognizers.dictionary import Dictionary
+from recognizers.mapper import Mapper
 from vocabulary.lookup import Vocabulary
 
 
@@ -13,7 +14,7 @@ class Recognizer(Protocol):
     def recognize(self, text: str) -> list[Mention]: ...
 
 
-RECOGNIZERS: dict[str, Callable[[Vocabulary], Recognizer]] = {"dictionary": Dictionary}
+RECOGNIZERS: dict[str, Callable[[Vocabulary], Recognizer]] = {"dictionary": Dictionary, "mapper": Mapper}
 
 
 def make_recognizer(name: str, vocabulary: Vocabulary) -> Recognizer:

@@ -33,7 +33,10 @@ def definitions(words: Words) -> Iterator[Definition]:
 def _long_form_start(words: Words, short_form: str, after: int) -> int | None:
     letters = [letter for letter in short_form.removesuffix("s").lower() if letter.isalpha()]
     # The initials may be those of the Latin, in which the adjective comes last.
-    if 1 < len(letters) <= after and [form[0] for form in reversed(words.forms[after - len(letters) : after])] == letters:
+    if (
+        1 < len(letters) <= after
+        and [form[0] for form in reversed(words.forms[after - len(letters) : after])] == letters
+    ):
         return after - len(letters)
     earliest = max(after - min(len(letters) + 5, 2 * len(letters) + 1), 0)
     for place in range(after - 1, earliest - 1, -1) if letters else ():

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import compress, count
+from itertools import compress, count, pairwise
 from typing import NamedTuple
 
-from corpus.documents import Mention
+from corpus.documents import Mention, Span, quote
 from corpus.words import name_key
 from recognizers.abbreviations import Definition
 from recognizers.english import CLOSED_CLASS, EMPTY_HEADS, GENERAL_WORDS, looks_like_a_product
@@ -13,7 +13,9 @@ from recognizers.names import Names, is_acronym
 from recognizers.queries import LONGEST_QUERY
 from recognizers.words import Words
 
-_NUMBERED = re.compile(r"\d-[A-Z]|[A-Z]-\d")
+_CODE_BEFORE = re.compile(r"\d-[A-Z]")
+_CODE_AFTER = re.compile(r"[A-Z][-_](?:\d|[A-Z]{2})")
+_SHORTEST_TRUSTED_ACRONYM = 4
 
 
 class Match(NamedTuple):
@@ -22,6 +24,14 @@ class Match(NamedTuple):
     # For each thing that the words name, the concepts that it may be, likeliest first. Coordination names several.
     readings: tuple[tuple[str, ...], ...]
     score: float = 1.0
+    # Words inside it that are no part of it.
+    skipped: tuple[int, ...] = ()
+
+    def spans(self, words: Words) -> tuple[Span, ...]:
+        if not self.skipped:
+            return (words.span(self.first, self.after),)
+        edges = pairwise((self.first - 1, *self.skipped, self.after))
+        return tuple(words.span(before + 1, after) for before, after in edges if before + 1 < after)
 
 
 def leftmost_longest(matches: list[Match]) -> list[Match]:
@@ -49,7 +59,11 @@ def with_abbreviations(words: Words, matches: list[Match], defined: list[Definit
     uses = dict(_uses(words, meanings))
     short_forms = [Match(*place, meaning.readings, meaning.score) for place, meaning in uses.items() if meaning]
     others = [match for match in matches if (match.first, match.after) not in uses]
-    return leftmost_longest(long_forms + short_forms + others)
+    # Matches that the recognizer itself let overlap stay. Only what is added here competes for its words.
+    longest = set(leftmost_longest(long_forms + short_forms + others))
+    added = [match for match in dict.fromkeys(long_forms + short_forms) if match in longest]
+    taken = {place for match in added for place in range(match.first, match.after)}
+    return sorted(added + [match for match in others if match.first not in taken])
 
 
 def _meaning(words: Words, definition: Definition, ending_at: dict[int, Match], names: Names) -> Match | None:
@@ -57,23 +71,26 @@ def _meaning(words: Words, definition: Definition, ending_at: dict[int, Match], 
     around = ending_at.get(definition.after + 2)
     if around and around.first < definition.after:
         return around if words.forms[definition.after + 1] in EMPTY_HEADS else None
-    match = ending_at.get(definition.after) or _by_shared_words(words, definition, names)
+    match = ending_at.get(definition.after)
+    # A disease is often filed under the symbol of its gene, or named after its enzyme.
+    if looks_like_a_product(words.forms[definition.after - 1]) and (not match or match.first < definition.first):
+        return None
+    match = match or _by_shared_words(words, definition, names)
     if match and definition.first < match.first and _is_one_phrase(words, definition):
-        return match._replace(first=definition.first)
+        return match._replace(first=definition.first, skipped=())
     return match
 
 
 def _is_one_phrase(words: Words, definition: Definition) -> bool:
     inner = range(definition.first + 1, definition.after)
-    return all(map(words.is_joined, inner)) and CLOSED_CLASS.isdisjoint(words.forms[definition.first : definition.after])
+    return all(map(words.is_joined, inner)) and CLOSED_CLASS.isdisjoint(
+        words.forms[definition.first : definition.after]
+    )
 
 
 def _by_shared_words(words: Words, definition: Definition, names: Names) -> Match | None:
     """The vocabulary may know the short form, and the long form in other words."""
     short_form, first, after = definition
-    # A disease is often filed under the symbol of its gene.
-    if looks_like_a_product(words.forms[after - 1]):
-        return None
     telling = set(words.forms[first:after]) - CLOSED_CLASS - GENERAL_WORDS
     for concept_id in names.concepts(name_key(short_form), short_form):
         concept = names.vocabulary.with_id(concept_id)
@@ -94,43 +111,53 @@ def _uses(words: Words, meanings: dict[str, Match | None]) -> Iterator[tuple[tup
                 break
 
 
-def mentions_of(words: Words, matches: list[Match], defined: list[Definition]) -> list[Mention]:
-    text = words.text
+def mentions_of(text: str, words: Words, matches: list[Match], defined: list[Definition]) -> list[Mention]:
+    """Mentions quote `text`, since the words may come from a copy with blanks."""
     if len(text) > LONGEST_QUERY:
         matches = _without_stray_acronyms(words, matches, defined)
     certain = {concepts[0] for match in matches for concepts in match.readings if len(concepts) == 1}
     mentions = []
-    for first, after, readings, score in matches:
-        start, end = words.span(first, after)
-        if _is_part_of_a_code(text, start, end):
+    for match in matches:
+        spans = match.spans(words)
+        if _is_part_of_a_code(text, spans[0][0], spans[-1][1]) or _is_ruled_out(words, match):
             continue
-        chosen = []
-        for concepts in readings:
+        chosen, score = [], match.score
+        for concepts in match.readings:
             # Of an ambiguous name's concepts, take one that the text also names plainly.
             likeliest = [concept for concept in concepts if concept in certain] or concepts
             score /= len(likeliest)
             if likeliest[0] not in chosen:
                 chosen.append(likeliest[0])
-        mentions.append(Mention(text[start:end], ((start, end),), concepts=tuple(chosen), score=score))
+        mentions.append(Mention(quote(text, spans), spans, concepts=tuple(chosen), score=score))
     return mentions
 
 
 def _without_stray_acronyms(words: Words, matches: list[Match], defined: list[Definition]) -> list[Match]:
     """A few capitals mean many things, so the text must define them or name their concept in full."""
     short_forms = {definition.short_form.removesuffix("s") for definition in defined}
-    undefined = {
-        match: phrase
-        for match in matches
-        if is_acronym(phrase := words.quote(match.first, match.after)) and phrase.removesuffix("s") not in short_forms
-    }
+    phrases = ((match, words.quote(match.first, match.after).removesuffix("s")) for match in matches)
+    undefined = {match: phrase for match, phrase in phrases if _is_doubtful(phrase) and phrase not in short_forms}
     if not undefined:
         return matches
-    named = {concept for match in matches if match not in undefined for reading in match.readings for concept in reading}
+    named = {
+        concept for match in matches if match not in undefined for reading in match.readings for concept in reading
+    }
     # With a number, it is usually the gene and not the disease.
-    stray = {match for match, phrase in undefined.items() if not phrase.isalpha() or named.isdisjoint(match.readings[0])}
+    stray = {
+        match for match, phrase in undefined.items() if not phrase.isalpha() or named.isdisjoint(match.readings[0])
+    }
     return [match for match in matches if match not in stray]
 
 
+def _is_doubtful(phrase: str) -> bool:
+    return is_acronym(phrase) and (len(phrase) < _SHORTEST_TRUSTED_ACRONYM or not phrase.isalpha())
+
+
+def _is_ruled_out(words: Words, match: Match) -> bool:
+    """A "non-epileptic" attack is no epilepsy."""
+    return words.forms[match.first - 1] == "non" and words.is_joined(match.first)
+
+
 def _is_part_of_a_code(text: str, start: int, end: int) -> bool:
-    """The letters of "5-HT" and "MK-462" are no acronyms of their own."""
-    return end - start <= 3 and bool(_NUMBERED.search(text, max(start - 2, 0), end + 2))
+    """The letters of "5-HT", "MK-462" and "GM-CSF" are no acronyms of their own."""
+    return end - start <= 3 and bool(_CODE_BEFORE.match(text, max(start - 2, 0)) or _CODE_AFTER.match(text, end - 1))

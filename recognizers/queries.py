@@ -1,4 +1,4 @@
-"""The parts of a search query that are not about its subject: field tags, authors and citations."""
+"""The parts of a search query that are not about its subject: operators, field tags, authors and citations."""
 
 import re
 
@@ -15,7 +15,8 @@ _OTHER_FIELDS = (
     r"|publication type|[pem]dat|dp|vi|volume|ip|issue|pg|page|uid|pmid|sb|filter"
 )
 _TAG = re.compile(rf"\[ ?(?:(?:{_SUBJECT_FIELDS})(?::noexp)?|({_OTHER_FIELDS})) ?\]", re.IGNORECASE)
-_TERM_BOUNDARY = re.compile(r"\b(?:AND|OR|NOT)\b|[()\]\n]")
+_OPERATOR = re.compile(r"\b(?:AND|OR|NOT)\b")
+_TERM_BOUNDARY = re.compile(rf"{_OPERATOR.pattern}|[()\]\n]")
 # "Rouse MS" and "VP Lehto". Three capitals are more often an acronym than initials.
 _SURNAME = r"[A-Z][a-z'’]+(?:-?[A-Z][a-z]+)?"
 _INITIALS = re.compile(
@@ -34,6 +35,7 @@ def without_citations(text: str) -> str:
         free = tag.end()
     if len(text) <= LONGEST_QUERY:
         spans += [found.span(1 if found[1] else 2) for found in _INITIALS.finditer(text) if _is_author(found[0])]
+        spans += [] if text.isupper() else [found.span() for found in _OPERATOR.finditer(text)]
     if not spans:
         return text
     letters = list(text)

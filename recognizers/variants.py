@@ -74,6 +74,16 @@ def variants_of(form: str) -> Variants:
     return tuple((variant + " ", distance) for variant, distance in distances.items())
 
 
+@lru_cache(maxsize=1 << 16)
+def chained_variants_of(form: str) -> Variants:
+    """Also the variants of those variants, and a noun's adjectives. Distances add along the way."""
+    distances = {adjective + " ": DERIVATION for adjective in _adjectives_of(form)}
+    for variant, so_far in variants_of(form):
+        for further, distance in variants_of(variant.strip()):
+            distances[further] = min(so_far + distance, distances.get(further, so_far + distance))
+    return tuple(sorted(distances.items(), key=lambda entry: entry[1]))
+
+
 _ADJECTIVE_ENDINGS = tuple(_NOUN_ENDINGS)
 
 
@@ -85,4 +95,13 @@ def _nouns_of(form: str) -> list[str]:
         for suffix, endings in _NOUN_ENDINGS.items()
         if (stem := form.removesuffix(suffix)) != form and len(stem) >= _SHORTEST_STEM
         for ending in endings
+    ]
+
+
+def _adjectives_of(form: str) -> list[str]:
+    return [
+        stem + suffix
+        for suffix, endings in _NOUN_ENDINGS.items()
+        for ending in endings
+        if (stem := form.removesuffix(ending)) != form and len(stem) >= _SHORTEST_STEM
     ]

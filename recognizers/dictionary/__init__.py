@@ -23,4 +23,4 @@ class Dictionary:
         matches = [*lookup.longest_matches(words, defined), *turned_round(words, lookup)]
         matches = leftmost_longest([coordinated(words, match, lookup) for match in matches])
         matches = with_abbreviations(words, matches, defined, self._names)
-        return mentions_of(words, leftmost_longest([widened(words, match) for match in matches]), defined)
+        return mentions_of(text, words, leftmost_longest([widened(words, match) for match in matches]), defined)

@@ -13,7 +13,7 @@ _MOST_CONJUNCTS = 12
 
 
 def turned_round(words: Words, lookup: Lookup) -> Iterator[Match]:
-    """ "Carcinoma of the colon" is "colon carcinoma"."""
+    """Read "carcinoma of the colon" as "colon carcinoma"."""
     forms = words.forms
     for of in compress(count(), map("of".__eq__, forms)):
         if not (words.is_joined(of) and words.is_joined(of + 1)):

@@ -1,0 +1,113 @@
+"""MetaMap's method (Aronson 2001), written anew: phrases, variants, scored candidates and the best mapping."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from corpus.documents import Mention
+from corpus.traces import Fate, Trace, TracedCandidate, TracedPhrase
+from corpus.words import name_key
+from recognizers.abbreviations import Definition, definitions
+from recognizers.english import CLOSED_CLASS
+from recognizers.mapper.candidates import Candidate, CandidateFinder
+from recognizers.mapper.mappings import Group, Mapping, best_groups, best_mappings
+from recognizers.mapper.phrases import Phrase, as_one_phrase, phrases, with_shared_heads
+from recognizers.mapper.scoring import PERFECT
+from recognizers.matches import Match, mentions_of, with_abbreviations
+from recognizers.names import Names
+from recognizers.queries import without_citations
+from recognizers.words import Words
+from vocabulary.lookup import Vocabulary
+
+
+class _Analysis(NamedTuple):
+    phrase: Phrase
+    candidates: list[Candidate]
+    groups: list[Group]
+    mappings: list[Mapping]
+
+
+class Mapper:
+    """`strict` leaves out names of several phrases. Without `top_ranked_only`, every candidate that is best for
+    its words is a mention. With `longest_match`, a candidate gives way to any that has its words and more.
+    """
+
+    def __init__(
+        self, vocabulary: Vocabulary, *, strict: bool = False, top_ranked_only: bool = True, longest_match: bool = False
+    ) -> None:
+        self._names = Names(vocabulary)
+        self._finder = CandidateFinder(self._names, strict=strict)
+        self._top_ranked_only, self._longest_match = top_ranked_only, longest_match
+
+    def recognize(self, text: str) -> list[Mention]:
+        words, defined, analyses = self._read(text)
+        matches = with_abbreviations(words, self._matches(words, analyses), defined, self._names)
+        return mentions_of(text, words, matches, defined)
+
+    def link(self, phrase: str) -> list[Mention]:
+        """The concepts of a text that is known to be one phrase, best first."""
+        words = Words(phrase)
+        whole = as_one_phrase(words)
+        matches = self._matches(words, [self._analyse(words, whole, {})]) if whole else []
+        return mentions_of(phrase, words, sorted(matches, key=lambda match: -match.score), [])
+
+    def trace(self, text: str) -> Trace:
+        words, _, analyses = self._read(text)
+        return Trace(tuple(_traced(words, analysis) for analysis in analyses if _is_shown(analysis)))
+
+    def _read(self, text: str) -> tuple[Words, list[Definition], Iterable[_Analysis]]:
+        words = Words(without_citations(text))
+        defined = list(definitions(words))
+        expansions = {short_form: name_key(words.quote(first, after)) for short_form, first, after in defined}
+        found = list(phrases(words))
+        found = sorted([*found, *with_shared_heads(words, found)], key=lambda phrase: phrase.places[0])
+        return words, defined, (self._analyse(words, phrase, expansions) for phrase in found)
+
+    def _analyse(self, words: Words, phrase: Phrase, expansions: dict[str, str]) -> _Analysis:
+        candidates = self._finder.candidates(words, phrase, expansions)
+        groups = best_groups(candidates, longest_match=self._longest_match)
+        return _Analysis(phrase, candidates, groups, best_mappings(phrase.shape, groups) if groups else [])
+
+    def _matches(self, words: Words, analyses: Iterable[_Analysis]) -> list[Match]:
+        matches = []
+        for phrase, _, groups, mappings in analyses:
+            for group in mappings[0].groups if mappings and self._top_ranked_only else groups:
+                matches.append(_match(words, phrase, group))
+        return sorted(matches)
+
+
+def _match(words: Words, phrase: Phrase, group: Group) -> Match:
+    linked = [phrase.places[place] for place in group[0].places]
+    unlinked = [place for place in range(linked[0], linked[-1]) if place not in linked]
+    # "Cancer of the breast" is one stretch of text, though the name has no "of the".
+    skipped = () if all(words.forms[place] in CLOSED_CLASS for place in unlinked) else tuple(unlinked)
+    concepts = tuple(candidate.concept for candidate in group)
+    return Match(linked[0], linked[-1] + 1, (concepts,), group[0].score.value / PERFECT, skipped)
+
+
+def _is_shown(analysis: _Analysis) -> bool:
+    """A phrase that we put together is only a guess, until a name bears it out."""
+    return bool(analysis.candidates) or not analysis.phrase.borrowed
+
+
+def _traced(words: Words, analysis: _Analysis) -> TracedPhrase:
+    phrase, candidates, groups, mappings = analysis
+    fates = {candidate: Fate.NOT_IN_BEST_MAPPING for group in groups for candidate in group}
+    fates |= {candidate: Fate.CHOSEN for mapping in mappings[:1] for group in mapping.groups for candidate in group}
+    traced = [
+        TracedCandidate(
+            candidate.concept,
+            candidate.name,
+            _match(words, phrase, [candidate]).spans(words),
+            candidate.score.value / PERFECT,
+            candidate.score._asdict(),
+            fates.get(candidate, Fate.OUTRANKED),
+        )
+        for candidate in candidates
+    ]
+    head = phrase.places[phrase.shape.head]
+    return TracedPhrase(
+        words.span(phrase.places[0], phrase.places[-1] + 1),
+        words.span(head, head + 1),
+        tuple(traced),
+        mappings[0].score / PERFECT if mappings else None,
+    )
