@@ -43,7 +43,9 @@ class State(dict[str, "State | None"]):
             for variant, distance in variants_of(form):
                 if so_far + distance <= _FARTHEST and begins_a_name(prefix + variant):
                     prefixes.append((so_far + distance, prefix + variant))
-        state = State(automaton, sorted(prefixes, key=_DISTANCE)[:_MOST_PREFIXES], form) if prefixes else None
+        if len(prefixes) > 1:
+            prefixes = sorted(prefixes, key=_DISTANCE)[:_MOST_PREFIXES]
+        state = State(automaton, prefixes, form) if prefixes else None
         self[form] = state
         return state
 

@@ -6,11 +6,14 @@ from operator import is_not
 
 from recognizers.abbreviations import Definition
 from recognizers.dictionary.automaton import Automaton, State
-from recognizers.english import looks_like_a_condition
+from recognizers.english import CLOSED_CLASS, looks_like_a_condition
 from recognizers.matches import Match
 from recognizers.names import Names
 from recognizers.variants import SYNONYM, closeness
 from recognizers.words import Words
+
+# In lower case these begin hardly any real name, and following them up is slow. "In situ" is real.
+_NEVER_FIRST = CLOSED_CLASS - {"in"}
 
 
 class Lookup:
@@ -26,7 +29,7 @@ class Lookup:
         states = list(map(self._automaton.start.__getitem__, words.forms))
         free = 0
         for first in compress(count(), map(is_not, states, repeat(None))):
-            if first < free:
+            if first < free or words.written[first] in _NEVER_FIRST:
                 continue
             state, after, reached = states[first], first + 1, []
             while state is not None:
