@@ -67,7 +67,6 @@ class Vocabulary:
         if subset:
             self.base.allowed = members(self.base.file, subset, map(self._branch, subset.branches))
         self.layers = [self._compile(overlay), self.base] if overlay.concepts else [self.base]
-        self.most_words = max(layer.file.header.most_words for layer in self.layers)
         self.named = lru_cache(_REMEMBERED)(self._named)
         self.with_id = lru_cache(_REMEMBERED)(self._with_id)
         self.includes = lru_cache(_REMEMBERED)(self._includes)
@@ -158,13 +157,6 @@ class Vocabulary:
             for _ in layer.file.names.keys.iterkeys(key):
                 return True
         return False
-
-    def names_beginning(self, key: str) -> list[str]:
-        """The name keys with which `key` begins, shortest first."""
-        prefixes: list[str] = self.base.file.names.keys.prefixes(key)
-        for layer in self.layers[:-1]:
-            prefixes = sorted({*prefixes, *layer.file.names.keys.prefixes(key)})
-        return prefixes
 
     def type_names(self, concept: Concept) -> list[str]:
         return [self.header.types.get(code) or code for code in concept.types]

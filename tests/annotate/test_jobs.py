@@ -135,3 +135,16 @@ def test_a_release_never_mixes_the_study_before_and_after_a_change(coordinator, 
     monkeypatch.setattr(freezing, "_copy_consensus", copy_then_exclude)
     release = scenes.freeze(coordinator)
     assert [list(row.derived.typed) for row in release.rows.all()] == [["Annotator 2", "Annotator 3"]] * 2
+
+
+@pytest.mark.parametrize("name", ["dictionary", "mapper"])
+def test_each_recognizer_runs_from_its_button(name):
+    me = scenes.new_study(scenes.account("grace"))
+    scenes.add_texts(me, "Aspirin for migraine")
+    scenes.add_vocabulary(me)
+    browser = scenes.browser_of(me)
+    assert f'name="recognizer" value="{name}"' in scenes.text_of(browser.get(reverse("runs", args=[me.study_id])))
+    browser.post(reverse("start_run", args=[me.study_id]), {"recognizer": name})
+    scenes.work()
+    run = me.study.runs.get()
+    assert (run.recognizer, run.mention_count) == (name, 2)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.pages import DESKTOP
+from tests.live.people import Admin
 from tests.live.site import new_site
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -42,3 +43,11 @@ def new_page(chromium):
 def site(chromium, tmp_path):
     with new_site(tmp_path) as site:
         yield site
+
+
+@pytest.fixture(scope="module")
+def admin(chromium, tmp_path_factory):
+    """Of one site that a module's tests share."""
+    with new_site(tmp_path_factory.mktemp("site")) as site:
+        site.serve()
+        yield Admin(site)

@@ -5,17 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import PHONE, press
-from tests.live.people import Admin
-from tests.live.site import new_site
 
 TITLES = "😀 TNF-𝛼 in <b>chronic</b> migraine: a pilot\nBreast and ovarian cancer\n"
-
-
-@pytest.fixture(scope="module")
-def admin(chromium, tmp_path_factory):
-    with new_site(tmp_path_factory.mktemp("site")) as site:
-        site.serve()
-        yield Admin(site)
 
 
 @pytest.fixture

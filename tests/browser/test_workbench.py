@@ -6,18 +6,10 @@ from playwright.sync_api import expect
 from tests.browser.bench import Bench
 from tests.browser.pages import PHONE, press
 from tests.builders import VOCABULARY
-from tests.live.people import Admin, Guest
-from tests.live.site import new_site
+from tests.live.people import Guest
 
 TEXTS = ["No migraine after breast and ovarian cancer", "Migraine, aspirin and migraine again", "Nothing of note"]
 AWKWARD = "😀 TNF-𝛼 cafe\u0301 gout\r\nasthma\rfever\tcough  rash\u00a0sepsis 👩\u200d⚕️ <b>stroke</b>"
-
-
-@pytest.fixture(scope="module")
-def admin(chromium, tmp_path_factory):
-    with new_site(tmp_path_factory.mktemp("site")) as site:
-        site.serve()
-        yield Admin(site)
 
 
 @pytest.fixture

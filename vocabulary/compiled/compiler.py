@@ -22,9 +22,6 @@ from vocabulary.concepts import Concept
 from vocabulary.reading import Reading, Watcher, unwatched
 from vocabulary.search_words import indexed_words, merit
 
-# A recognizer looks this far ahead at each word. Longer names are found only by searching.
-_MOST_WORDS = 30
-
 
 def compile_vocabulary(
     parts: Iterable[Concept], file: IO[bytes], reading: Reading, watch: Watcher = unwatched
@@ -44,7 +41,7 @@ def compile_vocabulary(
     origins = list(reading.origins.values())
     types = {code: reading.type_names.get(code, "") for code in sorted(builder.types)}
     builder.digest.update(msgspec.json.encode((origins, types)))
-    counts = (live, retired, builder.name_count, builder.most_words)
+    counts = (live, retired, builder.name_count)
     return writer.finish(
         Header(FORMAT_VERSION, builder.digest.hexdigest(), *counts, types, sorted(builder.sources), origins)
     )
@@ -67,7 +64,7 @@ class _Lexicon(dict[str, tuple[str, bytes]]):
 class _Builder:
     def __init__(self, new_index: Callable[[], IndexBuilder]) -> None:
         self.digest = hashlib.sha256()
-        self.name_count = self.most_words = 0
+        self.name_count = 0
         self.types: set[str] = set()
         self.sources: set[str] = set()
         self._indexes = {name: new_index() for name in ("names", "ids", "types", "sources")}
@@ -112,8 +109,6 @@ class _Builder:
             self._merits.append(merit(len(written), place, exact, name))
             if place < exact and written:
                 add("".join(forms), 4 * entry + (place > 0))
-                if self.most_words < len(written) <= _MOST_WORDS:
-                    self.most_words = len(written)
                 if name.count(", ") == 1 and " and " not in name:
                     head, modifier = name.split(", ")
                     add(name_key(f"{modifier} {head}"), 4 * entry + Standing.UNINVERTED)

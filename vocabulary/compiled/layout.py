@@ -43,7 +43,6 @@ class Header(msgspec.Struct, frozen=True):
     concepts: int = 0
     retired: int = 0
     names: int = 0
-    most_words: int = 0
     # Each type's name, or "" where it has only its code.
     types: dict[str, str] = {}
     sources: list[str] = []
