@@ -84,8 +84,23 @@ def _merit(mentions: Sequence[Mention], text: str) -> int:
     merit = 0
     for mention in mentions:
         with suppress(InputError):
-            merit += 1 + (fitted(mention, text).text == mention.text) if mention.spans else 2
+            merit += 1 + _is_exact(mention, fitted(mention, text), text) if mention.spans else 2
     return merit
+
+
+def _is_exact(given: Mention, found: Mention, text: str) -> bool:
+    """Where no words are quoted, whole words are the only sign of the right place."""
+    if given.text:
+        return found.text == given.text
+    cuts_a_word = any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for s in found.spans for edge in s)
+    return found.text == found.text.strip() and not cuts_a_word
+
+
+def _is_doubtful(mention: Mention, text: str) -> bool:
+    actual = quote(text, mention.spans)
+    if mention.text:
+        return mention.text != actual
+    return actual != actual.strip() or any(end > len(text) for _, end in mention.spans)
 
 
 def placed(
@@ -100,7 +115,7 @@ def placed(
     One that does not fit is kept without its span, and `complain` is told why, and its place in `mentions`.
     """
     best = [_converted(mention, first) for mention in mentions] if first else list(mentions)
-    if any(mention.spans and mention.text and mention.text != quote(text, mention.spans) for mention in best):
+    if any(mention.spans and _is_doubtful(mention, text) for mention in best):
         conventions = other_conventions(text) if others is None else others
         rivals = ([_converted(mention, convention) for mention in mentions] for convention in conventions)
         best = max([best, *rivals], key=lambda candidates: _merit(candidates, text))

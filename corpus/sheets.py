@@ -6,7 +6,7 @@ import re
 import warnings
 import zipfile
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Final, NamedTuple
@@ -26,6 +26,8 @@ csv.field_size_limit(LINE_CHARACTERS)
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    # The same cells with the white space around them, which offsets count.
+    untouched: Sequence[str] = ()
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -43,13 +45,16 @@ def column_name(cell: str) -> str:
     return re.sub(r"[\W_]+", "", cell[:100].lower())
 
 
-def read_sheet(source: Source, is_known: Callable[[str], bool]) -> Sheet:
-    """Find the header by the column names that the caller knows, below any title or empty rows."""
+def read_sheet(source: Source, is_known: Callable[[str], bool], *, padded: bool = True) -> Sheet:
+    """Find the header by the column names that the caller knows, below any title or empty rows.
+
+    With `padded`, spaces after a separator are no part of the next cell.
+    """
 
     def known(row: Row) -> int:
         return sum(is_known(column_name(cell)) for cell in row.cells)
 
-    rows = _workbook_rows(source, known) if source.is_workbook else _delimited_rows(source, known)
+    rows = _workbook_rows(source, known) if source.is_workbook else _delimited_rows(source, known, padded=padded)
     top = list(islice(rows, _ROWS_EXAMINED))
     header = _find_header(top, known)
     if header is None:
@@ -77,19 +82,19 @@ def _usual_width(rows: list[Row]) -> int:
 
 
 def _filled(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
-    for line, cells in rows:
-        cells = [cell.strip() for cell in cells]
+    for line, untouched in rows:
+        cells = [cell.strip() for cell in untouched]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            yield Row(line, cells)
+            yield Row(line, cells, untouched)
 
 
-def _delimited_rows(source: Source, known: Callable[[Row], int]) -> Iterator[Row]:
+def _delimited_rows(source: Source, known: Callable[[Row], int], *, padded: bool) -> Iterator[Row]:
     separator = _separator(source, known)
     # Tab-separated files and lone columns are often written with no quoting at all, so a quote there may be text.
     quoted = separator in ",;" or _quotes_are_balanced(source, separator)
-    for row in _filled(_parse(source, separator, quoted=quoted)):
+    for row in _filled(_parse(source, separator, quoted=quoted, padded=padded)):
         if row.line > 1 or not _EXCEL_HINT.match(separator.join(row.cells)):
             yield row
 
@@ -119,9 +124,9 @@ def _quotes_are_balanced(source: Source, separator: str) -> bool:
     return True
 
 
-def _parse(source: Source, separator: str, *, quoted: bool) -> Iterator[tuple[int, list[str]]]:
+def _parse(source: Source, separator: str, *, quoted: bool, padded: bool) -> Iterator[tuple[int, list[str]]]:
     quoting: Final = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(source.lines(), delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True)
+    reader = csv.reader(source.lines(), delimiter=separator, quoting=quoting, strict=True, skipinitialspace=padded)
     line = 1
     try:
         for cells in reader:

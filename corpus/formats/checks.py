@@ -62,7 +62,7 @@ def checked(records: Iterable[Record], source: Source) -> Iterator[Document]:
                 f"{f'item {document.id}' if document.id else 'this record'} has no text, and was left out.", line
             )
             continue
-        textless += not document.text
+        textless += not document.text and any(m.spans for answer in document.annotations.values() for m in answer)
         if problem := _problem(document):
             raise source.error(problem, line)
         digest = blake2b(msgspec.json.encode((document.text, document.annotations)), digest_size=8).digest()

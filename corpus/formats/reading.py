@@ -29,6 +29,7 @@ from corpus.formats import (
 from corpus.formats.bioc import as_json, as_xml
 from corpus.formats.checks import Record, checked
 from corpus.formats.folders import data_files, read_folder
+from corpus.identifiers import IdCheck
 from corpus.json_streams import shape_of
 from corpus.markup import root_name
 from corpus.parts import Part, only_part
@@ -115,30 +116,30 @@ def _format_of(file: Source) -> str:
     return name
 
 
-def _read_file(file: Source, name: str, reading: Reading) -> Iterator[Record]:
+def _read_file(file: Source, name: str, reading: Reading, is_id: IdCheck | None) -> Iterator[Record]:
     if READERS[name] is table or (READERS[name] is survey and reading.columns):
-        return table.read(file, reading.columns, has_header=reading.has_header)
+        return table.read(file, reading.columns, has_header=reading.has_header, is_id=is_id)
     return survey.read(file, reading.titles) if READERS[name] is survey else READERS[name].read(file)
 
 
-def _records(source: Source, reading: Reading) -> tuple[Source, Iterator[Record]]:
+def _records(source: Source, reading: Reading, is_id: IdCheck | None) -> tuple[Source, Iterator[Record]]:
     """The records, and the file that their line numbers refer to."""
     name, files = detect_format(source)
     if name in STANDOFF_READERS:
         return source, STANDOFF_READERS[name].read(files, source)
     if name != FOLDER:
-        return files[0], _read_file(files[0], name, reading)
+        return files[0], _read_file(files[0], name, reading, is_id)
 
     def unless_plain(file: Source) -> Iterator[Record] | None:
         found = _format_of(file)
         is_plain = found == "plain lines" or (found == "a table" and file.extension == ".txt")
-        return None if is_plain else _read_file(file, found, reading)
+        return None if is_plain else _read_file(file, found, reading, is_id)
 
     return source, read_folder(files, source, unless_plain)
 
 
-def _every_document(source: Source, reading: Reading, first_number: int) -> Iterator[Document]:
-    file, records = _records(source, reading)
+def _every_document(source: Source, reading: Reading, first_number: int, is_id: IdCheck | None) -> Iterator[Document]:
+    file, records = _records(source, reading, is_id)
 
     def numbered() -> Iterator[Record]:
         for number, (line, document) in enumerate(records, first_number):
@@ -166,11 +167,15 @@ def read_documents(
     *,
     first_number: int = 1,
     settled: Mapping[sampling.Tie, str] | None = None,
+    is_id: IdCheck | None = None,
 ) -> Iterator[Document]:
-    """One without an id is numbered by its place, from `first_number`. For `settled`, see `sampling.split`."""
+    """One without an id is numbered by its place, from `first_number`. For `settled`, see `sampling.split`.
+
+    `is_id` tells a vocabulary's ids from names, where a table may hold either.
+    """
 
     def rehearsal() -> Iterator[Document]:
-        return chosen(_every_document(Source(source.path, source.name), reading, first_number))
+        return chosen(_every_document(Source(source.path, source.name), reading, first_number, is_id))
 
     def chosen(documents: Iterator[Document]) -> Iterator[Document]:
         return documents if wanted is None else (document for document in documents if document.id in wanted)
@@ -180,7 +185,7 @@ def read_documents(
         wanted = sampling.sample(rehearsal(), reading.sample, reading.seed, within_groups=reading.within_groups)
         if len(wanted) < reading.sample:
             source.note(f"it has only {len(wanted):,} item(s), so the sample is all of them.")
-    documents = chosen(_every_document(source, reading, first_number))
+    documents = chosen(_every_document(source, reading, first_number, is_id))
     if reading.split is None:
         return documents
     splits = sampling.split(

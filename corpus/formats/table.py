@@ -1,19 +1,19 @@
 """Reading tables: a row for each item, or a row for each mention or concept."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
 
 import msgspec
 
-from corpus.documents import Answers, Document, Mention
-from corpus.errors import InputError, excerpt
+from corpus.documents import Document, Mention
+from corpus.errors import excerpt
 from corpus.files import Source
 from corpus.formats.checks import Record, gathered
 from corpus.formats.citations import citation
-from corpus.identifiers import looks_like_ids, split_ids
-from corpus.offsets import fitted
+from corpus.identifiers import IdCheck, are_ids, looks_like_ids, split_ids
+from corpus.offsets import placed
 from corpus.sheets import Row, column_name, read_sheet, unguard
 
 ANNOTATOR = "table"
@@ -56,7 +56,7 @@ MENTION_FIELDS = {
     "annotator": ("annotator",),
     "mention": ("mention",),
     "label": ("label",),
-    "concepts": ("concepts", "concept", "conceptid", "cui", "cuis"),
+    "concepts": ("conceptid", "conceptids", "conceptcode", "concepts", "concept", "cui", "cuis"),
     "names": ("names",),
     "spans": ("spans",),
     "start": ("start",),
@@ -66,6 +66,11 @@ MENTION_FIELDS = {
     "score": ("score",),
     "votes": ("votes",),
 }
+# These may hold names instead of ids.
+_IDS_OR_NAMES = ("concept", "concepts")
+# These mean a concept only in a table that is not one of texts.
+_CODES = ("code", "codes", "id")
+_WORDS = re.compile(r"[^|+]*\w\s+\w.*|[^\W\d_]?[a-zà-ÿ'’-]+", re.DOTALL)
 DETAILS = ("group", "genre", "split", "source", "voters")
 TEXT_NAMES = frozenset(FIELDS["text"]) | {"mention", "concept", "concepts", "cui"}
 _KNOWN = frozenset(chain(*FIELDS.values(), *MENTION_FIELDS.values())) - {"start", "end", "ab", "score", "names"}
@@ -80,10 +85,15 @@ class Table:
     rows: Iterator[Row]
     columns: dict[str, int]
     header_was_found: bool
+    is_padded: bool
 
     @property
     def has_mentions(self) -> bool:
         return "mention" in self.columns or "concepts" in self.columns
+
+    @property
+    def has_offsets(self) -> bool:
+        return self.has_mentions and ("spans" in self.columns or "start" in self.columns)
 
 
 def is_tabular(source: Source) -> bool:
@@ -101,8 +111,17 @@ def claims(source: Source) -> bool:
 
 def open_table(source: Source, chosen: Columns, *, has_header: bool = False) -> Table:
     """Open the table, and settle each field's column: the chosen one, or else the likeliest."""
+    table = _open(source, chosen, has_header=has_header, padded=True)
+    if table.has_offsets:
+        # Offsets count the spaces that begin a text, unless the header shows that every separator has some.
+        exact = _open(Source(source.path, source.name), chosen, has_header=has_header, padded=False)
+        return table if exact.is_padded else exact
+    return table
+
+
+def _open(source: Source, chosen: Columns, *, has_header: bool, padded: bool) -> Table:
     wanted = {column_name(name) for name in chosen.values() if not name.isdigit()} - {""}
-    sheet = read_sheet(source, (_KNOWN | wanted).__contains__)
+    sheet = read_sheet(source, (_KNOWN | wanted).__contains__, padded=padded)
     header = sheet.header or (next(sheet.rows, None) if has_header else None)
     top = list(islice(sheet.rows, 20))
     if not top:
@@ -121,6 +140,8 @@ def open_table(source: Source, chosen: Columns, *, has_header: bool = False) -> 
             columns[field] = int(name) - 1
         elif name:
             raise source.error(f"it has no column {excerpt(name)}. Its columns are: {', '.join(names)}.")
+    if "concepts" not in columns and "concepts" not in chosen:
+        columns |= _code_column(keys, columns, chosen)
     # Only a title has an abstract after it, and someone who names the text's column means that column alone.
     is_title = "text" in columns and "text" not in chosen and "title" in keys[columns["text"]]
     if ("abstract" not in chosen and not is_title) or columns.get("abstract") == columns.get("text"):
@@ -129,13 +150,28 @@ def open_table(source: Source, chosen: Columns, *, has_header: bool = False) -> 
         columns.setdefault("text", 0)
     elif not header and not chosen and len(names) == 2 and all(re.fullmatch(r"\S*\d\S*", row.cells[0]) for row in top):
         columns = {"id": 0, "concepts" if all(looks_like_ids(row.cell(1)) for row in top) else "text": 1}
-    return Table(names, chain(top, sheet.rows), columns, sheet.header is not None)
+    is_padded = header is not None and any(cell.startswith(" ") for cell in header.untouched[1:])
+    return Table(names, chain(top, sheet.rows), columns, sheet.header is not None, is_padded)
 
 
-def read(source: Source, chosen: Columns | None = None, *, has_header: bool = False) -> Iterator[Record]:
+def _code_column(keys: list[str], columns: dict[str, int], chosen: Columns) -> dict[str, int]:
+    """In `item,code` and `item,id`, the first is the item and the second its concept."""
+    if "text" in columns and columns.keys().isdisjoint({"mention", "cluster", "spans"}):
+        return {}
+    items = [keys.index(key) for key in FIELDS["id"] if key in keys and key != "id"]
+    item = items[0] if items and "id" not in chosen else columns.get("id")
+    # Beside a mention, `id` is as likely to be the mention's own.
+    codes = [keys.index(key) for key in _CODES if key in keys and (key != "id" or "mention" not in columns)]
+    codes = [column for column in codes if column != item]
+    return {"id": item, "concepts": codes[0]} if codes and item is not None else {}
+
+
+def read(
+    source: Source, chosen: Columns | None = None, *, has_header: bool = False, is_id: IdCheck | None = None
+) -> Iterator[Record]:
     def records(file: Source) -> Iterator[Record]:
         table = open_table(file, chosen or {}, has_header=has_header)
-        return _mention_rows(table, file) if table.has_mentions else _item_rows(table, file)
+        return _mention_rows(table, file, is_id) if table.has_mentions else _item_rows(table, file)
 
     table = open_table(Source(source.path, source.name), chosen or {}, has_header=has_header)
     if "text" not in table.columns and not (table.has_mentions and "id" in table.columns):
@@ -176,9 +212,19 @@ def _item_rows(table: Table, source: Source) -> Iterator[Record]:
             source.note("this row has no text, and was left out.", row.line)
 
 
-def _mention_rows(table: Table, source: Source) -> Iterator[Record]:
+def _as_written(row: Row, table: Table) -> Row:
+    cells = list(row.cells)
+    has_span = any(row.cell(table.columns.get(field)) for field in ("spans", "start"))
+    counted = ("text", "abstract", "mention") if has_span else ("text", "abstract")
+    for column in (table.columns.get(field) for field in counted if table.has_offsets):
+        if column is not None and row.cell(column):
+            cells[column] = row.untouched[column]
+    return Row(row.line, [unguard(cell) for cell in cells])
+
+
+def _mention_rows(table: Table, source: Source, is_id: IdCheck | None) -> Iterator[Record]:
     columns = table.columns
-    rows = (Row(line, [unguard(cell) for cell in cells]) for line, cells in _rows(table, source))
+    rows = (_as_written(row, table) for row in _rows(table, source))
     for (key, text), same in groupby(rows, lambda row: (row.cell(columns.get("id")), row.cell(columns.get("text")))):
         first = next(same)
         if not key and not text:
@@ -186,44 +232,58 @@ def _mention_rows(table: Table, source: Source) -> Iterator[Record]:
                 "this row has neither an id nor a text. Repeat them on each of an item's rows.", first.line
             )
         document = _document(first, columns, source)
-        for row in chain([first], same):
-            try:
-                cells = {field: row.cell(columns.get(field)) for field in MENTION_FIELDS}
-                _add_mention(
-                    document.annotations,
-                    cells if "annotator" in columns else cells | {"annotator": ANNOTATOR},
-                    document.text,
-                )
-            except InputError as error:
-                raise source.error(f"{error}.", row.line) from None
+        for annotator, found in _answers(chain([first], same), table, source, is_id).items():
+            document.annotations[annotator] = _placed(found, document.text, source)
         yield first.line, document
 
 
-def _add_mention(answers: Answers, cells: dict[str, str], text: str) -> None:
+def _placed(by_line: dict[int, Mention], text: str, source: Source) -> list[Mention]:
+    lines = list(by_line)
+    return placed(list(by_line.values()), text, lambda why, place: source.note(why, lines[place]))
+
+
+def _answers(rows: Iterable[Row], table: Table, source: Source, is_id: IdCheck | None) -> dict[str, dict[int, Mention]]:
+    """Each annotator's mentions, by their lines."""
+    answers: dict[str, dict[int, Mention]] = {}
+    for row in rows:
+        cells = {field: row.cell(table.columns.get(field)) for field in MENTION_FIELDS}
+        annotator = cells["annotator"] if "annotator" in table.columns else ANNOTATOR
+        if annotator:
+            answers.setdefault(annotator, {})
+        if not any(cells[field] for field in ("mention", "concepts", "spans", "start")):
+            continue
+        if not annotator:
+            raise source.error("this mention has no annotator.", row.line)
+        if not any(cells[field] for field in ("mention", "spans", "start")) and _is_name(
+            cells["concepts"], table, is_id
+        ):
+            cells |= {"mention": cells["concepts"], "concepts": ""}
+        if cells["cluster"] and not cells["concepts"]:
+            source.note(f"{excerpt(cells['mention'])} is not a concept's id, so it joins no cluster.", row.line)
+        try:
+            answers[annotator][row.line] = _mention(cells)
+        except (ValueError, msgspec.DecodeError):
+            raise source.error(
+                "spans must look like 0..6|19..25, a score and votes be numbers, and attributes JSON.", row.line
+            ) from None
+    return answers
+
+
+def _is_name(cell: str, table: Table, is_id: IdCheck | None) -> bool:
+    if column_name(table.names[table.columns["concepts"]]) not in _IDS_OR_NAMES or are_ids(cell, is_id):
+        return False
+    # Clusters are made of ids, and names have their own column if there is one for mentions.
+    return table.columns.keys().isdisjoint({"cluster", "mention"}) or bool(_WORDS.fullmatch(cell))
+
+
+def _mention(cells: dict[str, str]) -> Mention:
     written_spans = cells["spans"] or (cells["start"] and f"{cells['start']}..{cells['end']}")
-    has_mention = cells["mention"] or cells["concepts"] or written_spans
-    if not cells["annotator"]:
-        if has_mention:
-            raise InputError("this mention has no annotator")
-        return
-    mentions = answers.setdefault(cells["annotator"], [])
-    if not has_mention:
-        return
-    try:
-        pairs = (span.split("..") for span in written_spans.split("|") if span)
-        spans = tuple((int(start), int(end)) for start, end in pairs)
-        score = float(cells["score"].replace(",", ".")) if cells["score"] else None
-        votes = int(cells["votes"].removesuffix(".0")) if cells["votes"] else None
-        attributes = msgspec.json.decode(cells["attributes"] or "{}", type=dict[str, object])
-    except (ValueError, msgspec.DecodeError):
-        raise InputError(
-            "spans must look like 0..6|19..25, a score and votes be numbers, and attributes JSON"
-        ) from None
-    words, concepts = cells["mention"], cells["concepts"]
-    # A column headed "concept" may hold names instead of ids.
-    if not words and not spans and not looks_like_ids(concepts) and not re.fullmatch(r"-?\d+([|+]\d+)*", concepts):
-        words, concepts = concepts, ""
+    pairs = (span.split("..") for span in written_spans.split("|") if span)
+    spans = tuple((int(start), int(end)) for start, end in pairs)
+    score = float(cells["score"].replace(",", ".")) if cells["score"] else None
+    votes = int(cells["votes"].removesuffix(".0")) if cells["votes"] else None
+    attributes = msgspec.json.decode(cells["attributes"] or "{}", type=dict[str, object])
     attributes |= {"cluster": cells["cluster"]} if cells["cluster"] else {}
     names = tuple(cells["names"].split("|")) if cells["names"] else ()
-    mention = Mention(words, spans, cells["label"], split_ids(concepts), attributes, score, votes, names)
-    mentions.append(fitted(mention, text) if spans else mention)
+    concepts = split_ids(cells["concepts"])
+    return Mention(cells["mention"], spans, cells["label"], concepts, attributes, score, votes, names)

@@ -38,7 +38,7 @@ def consensus(
 
     def agreed() -> Iterator[Document]:
         voters: Counter[int] = Counter()
-        for document in inputs.read_input(path, label):
+        for document in inputs.read_input(path, label, is_id=vocabulary.with_id if vocabulary else None):
             voters[len(document.annotations)] += 1
             yield consensus_of(document if no_clean else cleaned(document, vocabulary), passes, vocabulary)
         if not any(voters):

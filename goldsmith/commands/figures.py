@@ -29,7 +29,7 @@ _PAIRS_SHOWN = 28
 @outputs.json_option
 def agree(path: Path, vocabulary: Vocabulary | None, no_clean: bool, label: str | None, as_json: bool) -> None:
     """Measure how far the annotators agree."""
-    documents = inputs.read_input(path, label)
+    documents = inputs.read_input(path, label, is_id=vocabulary.with_id if vocabulary else None)
     levels = measure_agreement(documents if no_clean else (cleaned(item, vocabulary) for item in documents), vocabulary)
     if as_json:
         outputs.print_json(levels)
@@ -80,7 +80,9 @@ def score(
     as_json: bool,
 ) -> None:
     """Score recognizers' output against a gold corpus."""
-    gold = {item.id: item for item in inputs.read_input(gold_path, label)}
+    gold = {
+        item.id: item for item in inputs.read_input(gold_path, label, is_id=vocabulary.with_id if vocabulary else None)
+    }
     with _blaming(gold_path):
         for item in gold.values():
             only_answer(item)
@@ -95,7 +97,7 @@ def score(
     answers = _read_answers(answers_path, gold, label, vocabulary, clean=not no_clean) if answers_path else None
     comparisons = []
     for path in systems:
-        found = list(_read_unless_labelled_otherwise(path, label))
+        found = list(_read_unless_labelled_otherwise(path, label, vocabulary))
         with _blaming(path):
             comparisons.append((path.name, compare(gold, found, answers, vocabulary)))
     for name, comparison in comparisons:
@@ -118,16 +120,20 @@ def _blaming(path: Path) -> Iterator[None]:
         raise InputError(f"{path.name}: {error}") from None
 
 
-def _read_unless_labelled_otherwise(path: Path, label: str | None) -> Iterator[Document]:
+def _read_unless_labelled_otherwise(path: Path, label: str | None, vocabulary: Vocabulary | None) -> Iterator[Document]:
     # A dictionary gives no labels, so an unlabelled mention stays.
-    for document in inputs.read_input(path):
+    for document in inputs.read_input(path, is_id=vocabulary.with_id if vocabulary else None):
         yield inputs.keep_labels(document, {label.casefold(), ""}) if label else document
 
 
 def _read_answers(
     path: Path, gold: dict[str, Document], label: str | None, vocabulary: Vocabulary | None, *, clean: bool
 ) -> dict[str, Document]:
-    given = (item for item in _read_unless_labelled_otherwise(path, label) if item.id in gold and item.annotations)
+    given = (
+        item
+        for item in _read_unless_labelled_otherwise(path, label, vocabulary)
+        if item.id in gold and item.annotations
+    )
     answers = {item.id: cleaned(item, vocabulary) if clean else item for item in given}
     if not answers:
         raise InputError(f"{path.name}: it holds no answer to any gold item.")

@@ -11,6 +11,7 @@ from tqdm import tqdm
 from corpus.documents import Document
 from corpus.files import Notes, Source
 from corpus.formats.reading import AS_FOUND, Reading, read_documents
+from corpus.identifiers import IdCheck
 
 T = TypeVar("T")
 
@@ -33,10 +34,12 @@ def with_progress(things: Iterable[T], title: str, unit: str, total: int | None 
     return tqdm(things, title, total, unit=f" {unit}", delay=1, mininterval=0.5, leave=False)
 
 
-def read_input(path: Path, label: str | None = None, reading: Reading = AS_FOUND) -> Iterator[Document]:
+def read_input(
+    path: Path, label: str | None = None, reading: Reading = AS_FOUND, *, is_id: IdCheck | None = None
+) -> Iterator[Document]:
     """Stream a file's documents, with progress once it takes a while, and print the notes at the end."""
     source = Source(path)
-    documents = with_progress(read_documents(source, reading), path.name, "items")
+    documents = with_progress(read_documents(source, reading, is_id=is_id), path.name, "items")
     yield from _with_label(documents, label, source) if label else documents
     print_notes(source.notes)
 

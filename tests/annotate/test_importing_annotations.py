@@ -151,3 +151,9 @@ def test_the_site_asks_pubmed_for_one_study_at_a_time(coordinator):
     )
     dispatch((published := []).append)
     assert published == [first.pk]
+
+
+def test_the_studys_vocabulary_tells_which_values_are_ids(coordinator):
+    scenes.add_vocabulary(coordinator, "id,name\nG43,Migraine\n")
+    scenes.add_texts(coordinator, "item,concept\n1,G43\n", "g.csv", becomes="release")
+    assert [m.concepts for m in coordinator.study.releases.get().rows.get().derived.gold] == [("G43",)]

@@ -173,3 +173,10 @@ def test_query_logs_and_titles_that_look_like_markup(tmp_path, content, expected
 def test_a_damaged_file_names_its_cause(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):
         read(file_of(tmp_path, name, content))
+
+
+@pytest.mark.parametrize("spans", [[[3, 7], [11, 15]], [[3, 7]], [[2, 6], [10, 14]]])
+def test_spans_without_words_take_the_convention_that_fits(tmp_path, spans):
+    record = {"text": "😀 acne or rash", "label": [[*span, "D"] for span in spans]}
+    [document] = read(file_of(tmp_path, "d.jsonl", json.dumps(record)))
+    assert [mention.text for mention in document.annotations["doccano"]] == ["acne", "rash"][: len(spans)]

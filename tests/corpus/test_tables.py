@@ -5,10 +5,12 @@ import pytest
 from openpyxl import Workbook
 
 from corpus.archives import refuse_above
+from corpus.documents import Document, Mention
 from corpus.errors import InputError
 from corpus.files import Source
 from corpus.formats.reading import read_documents
-from tests.builders import file_of, read
+from corpus.formats.writing import write_documents
+from tests.builders import file_of, linked, read, vocabulary_of
 
 ROWS = [
     ["id", "text", "group"],
@@ -107,3 +109,57 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path):
     refuse_above(source, 1001)
     with pytest.raises(InputError, match="unpacks to more than"):
         refuse_above(source, 1000)
+
+
+def mentions_of(documents):
+    return [mention for document in documents for answer in document.annotations.values() for mention in answer]
+
+
+@pytest.mark.parametrize("header", ["item,concept_id", "item,code", "item,id", "item,cui", "item,concept,cluster"])
+def test_a_column_of_ids_holds_ids_of_any_shape(tmp_path, header):
+    ids = ["J45", "J45.9", "RID77", "HP_0000007", "493.90", "718-7", "http://example.org/obo/A_4"]
+    source = Source(file_of(tmp_path, "t.csv", header + "".join(f"\ns1,{concept}" for concept in ids)))
+    [document] = read_documents(source)
+    assert (document.id, mentions_of([document])) == ("s1", [linked("", concept) for concept in ids])
+    assert list(source.notes) == []
+
+
+def test_the_vocabulary_tells_an_id_from_a_name(tmp_path):
+    vocabulary = vocabulary_of(tmp_path, "id,name\nJ45,Asthma\nV1,B12\n")
+    source = Source(file_of(tmp_path, "t.csv", "item,concept\n1,J45\n1,B12\n1,493.90\n"))
+    found = mentions_of(read_documents(source, is_id=vocabulary.with_id))
+    assert found == [linked("", "J45"), Mention("B12"), linked("", "493.90")]
+
+
+def test_a_name_in_a_cluster_is_reported(tmp_path):
+    source = Source(file_of(tmp_path, "t.csv", "item,concept,cluster\n1,J45,a\n1,asthma,a\n"))
+    assert [mention.text for mention in mentions_of(read_documents(source))] == ["", "asthma"]
+    assert list(source.notes) == ["t.csv, line 3: “asthma” is not a concept's id, so it joins no cluster."]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'id,text,start,end,concept\n1," Acne flares ",1,5,X:1\n',
+        "id,text,start,end,concept\n1, Acne flares ,1,5,X:1\n",
+        "id\ttext\tstart\tend\tconcept\n1\t Acne flares \t1\t5\tX:1\n",
+        'id, text, start, end, concept\n1, " Acne flares ", 1, 5, X:1\n',
+    ],
+)
+def test_a_text_with_offsets_stays_untouched(tmp_path, table):
+    [document] = read(file_of(tmp_path, "t.csv", table))
+    assert (document.text, mentions_of([document])[0].text) == (" Acne flares ", "Acne")
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.tsv", "t.xlsx", "t.xml", "t.json"])
+def test_outer_space_and_odd_ids_survive_a_round_trip(tmp_path, name):
+    mentions = [Mention("acne ", ((6, 11),), concepts=("MESH:D1", "Y+2", "Z")), linked("", "J45")]
+    documents = [Document("1", " Mild acne ", {}, {"a": mentions})]
+    write_documents(documents, tmp_path / name)
+    assert read(tmp_path / name) == documents
+
+
+def test_a_row_that_does_not_fit_is_kept_without_its_span(tmp_path):
+    source = Source(file_of(tmp_path, "t.csv", "id,text,mention,start,end\n1,Acne,Acne,0,4\n1,Acne,rash,2,9\n"))
+    assert mentions_of(read_documents(source)) == [Mention("Acne", ((0, 4),)), Mention("rash")]
+    assert "line 3: the span 2–9 does not lie within" in source.notes.kept[0]

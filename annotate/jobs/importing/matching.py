@@ -41,7 +41,9 @@ def arrivals(study: Study, source: Source, reading: Reading, *, annotated: bool)
     """In batches. With `annotated`, the documents that attach to the study's items come too."""
     settled = _settled_splits(study) if reading.split else None
     matcher = _Matcher(study, source, annotated)
-    for batch in _batches(read_documents(source, reading, first_number=study.item_count + 1, settled=settled)):
+    is_id = study.vocabulary.opened.with_id if study.vocabulary and annotated else None
+    documents = read_documents(source, reading, first_number=study.item_count + 1, settled=settled, is_id=is_id)
+    for batch in _batches(documents):
         yield matcher.match(batch)
     matcher.sum_up()
 
