@@ -75,8 +75,9 @@ class ReadingForm(Form):
         if not any(mentions for document in opening for mentions in document.annotations.values()):
             return
         self.fields["becomes"] = forms.ChoiceField(label="Its annotations become", choices=Import.Becomes.choices)
-        # Several people's work can only be answers. One set may be gold, and must not vote unasked.
-        self._guess(becomes=Import.Becomes.ANSWERS if len(names) > 1 else Import.Becomes.NOTHING)
+        # A survey, or several people's work, can only be answers. Any other set may be gold, and must not vote unasked.
+        are_answers = len(names) > 1 or READERS.get(self.format) is survey
+        self._guess(becomes=Import.Becomes.ANSWERS if are_answers else Import.Becomes.NOTHING)
         if len(names) > 1:
             whose = [("", "Everyone’s"), *((name, name) for name in names)]
             self.fields["annotator"] = forms.ChoiceField(label="Whose", choices=whose, required=False)

@@ -157,3 +157,24 @@ def test_the_studys_vocabulary_tells_which_values_are_ids(coordinator):
     scenes.add_vocabulary(coordinator, "id,name\nG43,Migraine\n")
     scenes.add_texts(coordinator, "item,concept\n1,G43\n", "g.csv", becomes="release")
     assert [m.concepts for m in coordinator.study.releases.get().rows.get().derived.gold] == [("G43",)]
+
+
+@pytest.mark.parametrize("column", ["Timestamp", "ID"])
+def test_unnamed_respondents_of_two_sheets_stay_apart_and_vote_once(coordinator, column):
+    first = f"{column},Aspirin for migraine\n1,aspirin\n"
+    for sheet in (first, first.replace("1,aspirin", "1,migraine"), f"{column},Acne in young men\n1,acne\n"):
+        assert not scenes.add_texts(coordinator, sheet, "s.csv", becomes="answers").error
+    assert "already has all" in scenes.add_texts(coordinator, first, "copy.csv", becomes="answers").error
+    scenes.add_texts(coordinator, first.replace("\n1,", "\n2,pain\n1,"), "later.csv", becomes="answers")
+    assert (Member.objects.exclude(imported_as="").count(), Answer.objects.count()) == (4, 4)
+
+
+def test_a_sheet_of_one_respondent_is_offered_as_answers(coordinator):
+    client = scenes.browser_of(coordinator)
+    sheet = SimpleUploadedFile("s.csv", b"Timestamp,Aspirin for migraine\nnoon,aspirin\n")
+    page = client.post(reverse("texts", args=[coordinator.study_id]), {"file": sheet}, follow=True)
+    assert "1 mention by 1 annotator" in page.text
+    assert (
+        "choose above what they become"
+        in client.get(page.request["PATH_INFO"], {"becomes": Import.Becomes.NOTHING}).text
+    )

@@ -125,10 +125,52 @@ SHEETS = {
 
 @pytest.mark.parametrize("tool", SHEETS)
 def test_a_surveys_sheet_gives_titles_and_answers_and_nothing_about_the_people(tmp_path, tool):
-    assert read(file_of(tmp_path, "results.csv", SHEETS[tool])) == [
-        Document("1", "Gout in older men", {}, {"respondent 1": listed("gout", "men"), "respondent 2": listed("gout")}),
-        Document("2", "Is asthma inherited?", {}, {"respondent 1": listed("asthma")}),
+    documents = read(file_of(tmp_path, "results.csv", SHEETS[tool]))
+    first, second = documents[0].annotations
+    assert documents == [
+        Document("1", "Gout in older men", {}, {first: listed("gout", "men"), second: listed("gout")}),
+        Document("2", "Is asthma inherited?", {}, {first: listed("asthma")}),
     ]
+
+
+def answers_in(path):
+    return {document.text: list(document.annotations.values()) for document in read(path)}
+
+
+def test_the_boxes_of_one_question_make_one_answer(tmp_path):
+    sheet = "Respondent ID,Collector ID,Acne in young men,,Rash after a fever,,\n,,Box 1,Box 2,Box 1,Box 2,Box 3\n"
+    assert answers_in(file_of(tmp_path, "s.csv", sheet + "501,9,acne,men,,rash,fever\n")) == {
+        "Acne in young men": [listed("acne", "men")],
+        "Rash after a fever": [listed("rash", "fever")],
+    }
+
+
+def test_boxes_that_are_labelled_with_titles_are_items(tmp_path):
+    sheet = "Collector ID,List the concepts,\n,Acne in young men,Rash after a fever\n9,acne,rash\n"
+    assert answers_in(file_of(tmp_path, "s.csv", sheet)) == {
+        "Acne in young men": [listed("acne")],
+        "Rash after a fever": [listed("rash")],
+    }
+
+
+@pytest.mark.parametrize(
+    "states", [("IP Address,True", "Survey Preview,True", "IP Address,False"), ("0,1", "1,1", "0,0")]
+)
+def test_previews_and_unfinished_responses_are_left_out(tmp_path, states):
+    rows = "".join(f"{state},R_{number},acne\n" for number, state in enumerate(states))
+    source = Source(file_of(tmp_path, "s.csv", f"Status,Finished,ResponseId,Acne in young men\n{rows}"))
+    assert [list(document.annotations) for document in read_documents(source)] == [["R_0"]]
+    assert source.notes.kept[1:] == [
+        "s.csv, line 3: this response is a preview, a test or spam, and was left out.",
+        "s.csv, line 4: this response was not finished, and was left out.",
+    ]
+
+
+def test_a_title_may_address_its_reader(tmp_path):
+    titles = ["Is your heart at risk?", "What you should know about acne"]
+    personal = ["Any comments?", "What is your current role?", "How long have you been practising?", "How old are you?"]
+    sheet = ",".join(["Timestamp", *titles, *personal]) + "\nnoon" + ",x" * 6
+    assert list(answers_in(file_of(tmp_path, "s.csv", sheet))) == titles
 
 
 def test_a_table_of_item_concept_and_cluster_in_any_order(tmp_path):

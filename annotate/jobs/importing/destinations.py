@@ -133,7 +133,8 @@ class Answers(_Annotations):
                     )
                 elif revision.mentions != mentions:
                     raise self.source.error(
-                        f"“{name}” already has another answer to item {item.key}. Use another name."
+                        f"“{name}” already has another answer to item {item.key}. If this is someone else, "
+                        "rename them in the file or, where it names nobody, give another author in the preview."
                     )
         self.counts["answers"] += len(rows)
         self.counts["repeated"] += sum(len(given) for _, given in answers) - len(rows)
