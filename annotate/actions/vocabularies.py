@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Collection, Sequence
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from django.core.files.storage import default_storage
 from django.db import transaction
@@ -15,6 +16,7 @@ from annotate.actions.history import record_event
 from annotate.actions.studies import lock_study, new_rules_version
 from annotate.models import Member, StoredVocabulary, Study, StudyVocabulary, VocabularyMove
 from corpus.errors import InputError, excerpt
+from vocabulary.changes import carried_clusters, orphans_of
 from vocabulary.clusters import check_clusters, usable_clusters
 from vocabulary.compiled.layout import Header, map_file, read_header
 from vocabulary.concepts import Concept
@@ -83,14 +85,29 @@ def subset_after(move: VocabularyMove, current: StudyVocabulary) -> Subset:
     return current.subset
 
 
+class Carried(NamedTuple):
+    overlay: Overlay
+    # Those that become local concepts.
+    orphans: tuple[Concept, ...]
+    # Each cluster that loses a member, and what is left of it.
+    shrunk: list[tuple[tuple[str, ...], tuple[str, ...]]]
+
+
+def additions_after(move: VocabularyMove, current: StudyVocabulary) -> Carried:
+    before, new = current.overlay, move.stored.open()
+    orphans, clusters = orphans_of(before, current.opened, new), carried_clusters(before.clusters, new)
+    shrunk = [(was, left) for was, left in zip(before.clusters, clusters, strict=True) if len(left) < len(was)]
+    return Carried(Overlay((*orphans, *before.concepts), tuple(filter(None, clusters))), orphans, shrunk)
+
+
 def move_vocabulary(*, by: Member, move: VocabularyMove) -> None:
     """Mentions keep their ids. A merged id stands for its successor, and a retired one for itself."""
     current = _current(by)
-    subset = subset_after(move, current)
+    subset, overlay = subset_after(move, current), additions_after(move, current).overlay
     merged = sum(bool(change.new_id) for change in move.changes)
     deed = f"moved to {move.stored.name}, with {merged:,} id(s) merged and {len(move.changes) - merged:,} retired"
     with transaction.atomic():
-        _adopt(by, current, deed, stored=move.stored, subset=subset)
+        _adopt(by, current, deed, stored=move.stored, subset=subset, overlay=overlay)
         move.delete()
 
 
@@ -155,8 +172,10 @@ def adopt_clusters(*, by: Member, clusters: Collection[tuple[str, ...]]) -> str:
     if usable := usable_clusters(clusters, current.opened):
         overlay = replace(current.overlay, clusters=(*current.overlay.clusters, *usable))
         _change_overlay(by, overlay, f"imported {len(usable):,} cluster(s)")
+    if len(usable) == len(clusters):
+        return f"its {len(usable):,} cluster(s) were added."
     return (
-        f"{len(usable):,} of its {len(clusters):,} cluster(s) were added. Any other is there already, or would chain."
+        f"{len(usable):,} of its {len(clusters):,} cluster(s) were added. The rest are there already, or would chain."
     )
 
 

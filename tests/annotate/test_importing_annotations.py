@@ -80,6 +80,7 @@ def test_an_imported_run_is_scored_against_imported_gold_with_its_clusters(coord
     scenes.add_texts(coordinator, PUBTATOR, becomes="run", author="DNorm")
     concept = Report.objects.get(run__recognizer="DNorm").figures.scores["concept"]
     assert (concept.recall, concept.precision, concept.weak_precision) == (0.5, 1, None)
+    assert Import.objects.get(becomes="release").notes[-1] == "g.csv: its 1 cluster(s) were added."
     assert "the study has no item with that id" in " ".join(Import.objects.get(becomes="release").notes)
     client = scenes.browser_of(coordinator)
     assert "By spans and ids" in client.get(reverse("results", args=[coordinator.study_id])).text

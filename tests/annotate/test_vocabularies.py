@@ -8,11 +8,14 @@ from django.urls import reverse
 
 from annotate.actions.vocabularies import install_vocabulary
 from annotate.models import StoredVocabulary, Study, VocabularyMove
+from corpus.files import Source
 from tests.annotate import scenes
-from tests.builders import RRF, VOCABULARY, file_of
+from tests.builders import RRF, VOCABULARY, file_of, vocabulary_of
 from tests.mock_server import Reply
 from vocabulary.changes import Change
+from vocabulary.clusters import check_clusters
 from vocabulary.loading import compiled_path
+from vocabulary.overlays import read_overlay, write_overlay
 
 
 @pytest.fixture
@@ -144,3 +147,23 @@ def test_a_study_can_use_what_the_operator_installed_but_not_a_strangers_upload(
     assert ("Use shared" in page, "private" in page) == (True, False)
     visit("reuse_vocabulary", installed.pk, post={})
     assert Path(coordinator.study.vocabulary.stored.file.path) == Path(installed.file.path)
+
+
+def test_a_move_leaves_no_concept_in_two_clusters_and_none_without_its_name(coordinator, visit, tmp_path):
+    scenes.add_vocabulary(coordinator, "id,name\nA:1,Acne\nA:2,Pimples\nA:3,Rash\nA:4,Spots\nA:5,Itch\n")
+    visit("clusters", post={"ids": "A:1 A:3"})
+    visit("clusters", post={"ids": "A:2 A:4"})
+    visit("add_synonym", post={"name": "pruritus"}, id="A:5")
+    newer = "id,name,alt_ids\nA:2,Pimples,A:1\nA:4,Spots,\n"
+    scenes.add_vocabulary(coordinator, newer, "newer.csv")
+    stored_id = VocabularyMove.objects.get().stored_id
+    page = visit("move_vocabulary", stored_id)
+    assert ("The cluster of A:2, A:4 would be removed" in page, "Itch (A:5); Rash (A:3)." in page) == (True, True)
+    visit("move_vocabulary", stored_id, post={"accept": ""})
+
+    current = coordinator.study.vocabulary
+    assert current.overlay.clusters == (("A:2", "A:3"),)
+    overlay = read_overlay(Source(file_of(tmp_path, "o.csv", write_overlay(current.overlay))))
+    downloaded = vocabulary_of(tmp_path, newer, overlay=overlay)
+    check_clusters(overlay.clusters, downloaded)
+    assert downloaded.with_id("A:5").names == current.opened.with_id("A:5").names == ("Itch", "pruritus")

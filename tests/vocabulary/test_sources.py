@@ -213,3 +213,10 @@ def test_real_medic(reference):
         "Nervous System Diseases",
     )
     assert medic.header.origins[0].version == "6 Jun 2017"
+
+
+def test_bioportals_table(tmp_path):
+    table = "Class ID,Preferred Label,Synonyms,Obsolete,CUI\nhttp://example.org/1,Acne,pimples,false,C9\n"
+    vocabulary = vocabulary_of(tmp_path, table + "http://example.org/2,Spots,,true,\n")
+    assert [(c.id, c.name) for c in vocabulary.named("pimples")] == [("http://example.org/1", "Acne")]
+    assert (vocabulary.named("spots"), vocabulary.with_id("http://example.org/2").retired) == ((), True)

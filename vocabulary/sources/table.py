@@ -12,13 +12,14 @@ from vocabulary.reading import Reading
 
 # For each field, the column names that mean it.
 COLUMNS = {
-    "id": ("id", "conceptid", "cui", "code"),
-    "name": ("name", "preferredname", "preferredterm", "term", "label", "conceptname"),
+    "id": ("id", "classid", "conceptid", "cui", "code"),
+    "name": ("name", "preferredname", "preferredterm", "preferredlabel", "term", "label", "conceptname"),
     "synonyms": ("synonyms", "synonym"),
     "alt_ids": ("altids", "altid", "alternateids"),
     "types": ("types", "type", "semantictypes", "semantictype"),
     "parents": ("parents", "parent", "parentids"),
     "definition": ("definition", "definitions"),
+    "obsolete": ("obsolete",),
 }
 
 
@@ -69,6 +70,7 @@ def concept_of(cells: Mapping[str, str], sources: tuple[str, ...] = ()) -> Conce
         values(cells["parents"]),
         values(cells["alt_ids"]),
         cells["definition"],
+        retired=cells["obsolete"].lower() == "true",
     )
 
 

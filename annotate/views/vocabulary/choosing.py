@@ -84,6 +84,7 @@ def move(request: HttpRequest, me: Member, stored_id: int) -> HttpResponse:
         "merged": sum(bool(change.new_id) for change in waiting.changes),
         "retired": sum(not change.new_id for change in waiting.changes),
         "loses_subset": vocabularies.subset_after(waiting, current) != current.subset,
+        "carried": vocabularies.additions_after(waiting, current),
     }
     return study_page(request, me, "vocabulary/move.html", "vocabulary", **context)
 
