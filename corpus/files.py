@@ -75,6 +75,11 @@ class Source:
         return re.sub(r".*/|\.(gz|bz2|xz)$", "", self.name.lower())
 
     @property
+    def base_name(self) -> str:
+        """As its owner wrote it, without its folders."""
+        return self.name.rpartition("/")[2]
+
+    @property
     def extension(self) -> str:
         return Path(self.file_name).suffix
 

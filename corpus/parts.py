@@ -20,7 +20,7 @@ class Part(StrEnum):
 
 def only_part(documents: Iterable[Document], part: Part, source: Source) -> Iterator[Document]:
     """Each part keeps the mentions that lie in it."""
-    left_out = lacking = 0
+    left_out = lacking = whole = 0
     for document in documents:
         cut = title_length(document)
         if part is Part.SENTENCES:
@@ -28,6 +28,7 @@ def only_part(documents: Iterable[Document], part: Part, source: Source) -> Iter
         else:
             spans = list(trimmed(document.text, *((0, cut) if part is Part.TITLE else (cut, len(document.text)))))
         lacking += not spans
+        whole += part is Part.TITLE and bool(spans) and cut == len(document.text)
         meta = {key: value for key, value in document.meta.items() if key != "title_length"}
         answers = _shared_out(document, spans)
         left_out += _count(document.annotations) - sum(map(_count, answers))
@@ -37,6 +38,11 @@ def only_part(documents: Iterable[Document], part: Part, source: Source) -> Iter
                 yield Document(f"{document.id}.{number}", document.text[start:end], details, within)
             else:
                 yield Document(document.id, document.text[start:end], meta, within)
+    if whole:
+        source.note(
+            f"{whole:,} record(s) have no abstract or do not say where their title ends, and were kept whole. "
+            "A table says so by having a title and an abstract column."
+        )
     if lacking:
         source.note(f"{lacking:,} record(s) have no {part}, and were left out.")
     if left_out:

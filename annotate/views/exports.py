@@ -29,6 +29,12 @@ def _exportable(study: Study) -> dict[str, ExportChoices]:
     return {f"{kind} {number or 'now'}": ExportChoices(kind, number, "") for kind, number in contents}
 
 
+def _shares_items(study: Study) -> bool:
+    voting = Answer.objects.filter(Answer.VISIBLE, round__study=study, annotator__exclusion_reason="")
+    by_item = voting.exclude(submitted=None).values("item").annotate(people=Count("annotator", distinct=True))
+    return by_item.filter(people__gt=1).exists()
+
+
 class ExportForm(Form):
     content = forms.ChoiceField(label="What")
     annotator = forms.ChoiceField(label="Whose answers", required=False)
@@ -38,7 +44,7 @@ class ExportForm(Form):
 
     def __init__(self, *data: Any, study: Study, **options: Any) -> None:
         super().__init__(*data, **options)
-        self.contents = _exportable(study)
+        self.study, self.contents = study, _exportable(study)
         annotators = study.members.exclude(annotator_number=None).order_by("annotator_number")
         content: Any = self.fields["content"]
         annotator: Any = self.fields["annotator"]
@@ -46,6 +52,17 @@ class ExportForm(Form):
         annotator.choices = [("", "Everyone’s"), *((member.pseudonym,) * 2 for member in annotators)]
         if study.vocabulary and study.vocabulary.stored.licensed:
             self.fields["with_names"].help_text = "The vocabulary is licensed, so such a file must not be published."
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        choices = self.choices()
+        writer, is_everyones = (
+            WRITERS[choices.format],
+            choices.content in ("typed", "cleaned") and not choices.annotator,
+        )
+        if writer.holds_one_annotator and is_everyones and _shares_items(self.study):
+            self.add_error("annotator", f"{writer.title} holds one annotator. Choose one, or another format.")
 
     def choices(self) -> ExportChoices:
         given = self.cleaned_data

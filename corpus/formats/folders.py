@@ -19,7 +19,7 @@ def data_files(files: Sequence[Source], source: Source) -> list[Source]:
     kept = [
         f for f in files if f.extension not in _NOT_TEXT and f.file_name.partition(".")[0] not in _NOT_DATA and f.start
     ]
-    if others := [file.file_name for file in files if file not in kept]:
+    if others := [file.base_name for file in files if file not in kept]:
         source.note(f"{len(others):,} file(s) were not read: {', '.join(others[:10])}{', …' * (len(others) > 10)}.")
     if not kept:
         raise source.error("it holds no file that Goldsmith can read.")

@@ -18,6 +18,7 @@ from corpus.formats import (
     jsonl,
     knowtator,
     label_studio,
+    label_studio_csv,
     lines,
     medline,
     pubmed_xml,
@@ -60,6 +61,7 @@ READERS: dict[str, Reader] = {
     "RIS": ris,
     "MEDLINE": medline,
     "CoNLL": conll,
+    "Label Studio CSV": label_studio_csv,
     "a survey's sheet": survey,
     "a table": table,
     "plain lines": lines,
@@ -101,7 +103,7 @@ def detect_format(source: Source) -> tuple[str, list[Source]]:
 
 def _format_of(file: Source) -> str:
     if file.is_workbook:
-        return "a survey's sheet" if survey.claims(file) else "a table"
+        return next(name for name in ("Label Studio CSV", "a survey's sheet", "a table") if READERS[name].claims(file))
     if file.is_zip or file.start.startswith((b"%PDF", b"\xd0\xcf\x11\xe0")):
         raise file.error("this is not a text file. Save it as CSV, XLSX or plain text.")
     name = next(name for name, reader in READERS.items() if reader.claims(file))

@@ -25,6 +25,7 @@ class Writer:
     extensions: tuple[str, ...]
     # It counts, by kind, what its format cannot hold.
     write: Callable[[Iterable[Document], Counter[str]], Iterator[bytes]]
+    holds_one_annotator: bool = False
 
 
 WRITERS = {
@@ -32,11 +33,11 @@ WRITERS = {
     "csv": Writer("CSV", (".csv",), table_writing.write_delimited),
     "tsv": Writer("TSV", (".tsv",), partial(table_writing.write_delimited, separator="\t")),
     "xlsx": Writer("Excel workbook", (".xlsx",), table_writing.write_workbook),
-    "pubtator": Writer("PubTator", (".pubtator", ".txt"), pubtator.write),
+    "pubtator": Writer("PubTator", (".pubtator", ".txt"), pubtator.write, holds_one_annotator=True),
     "bioc-xml": Writer("BioC XML", (".xml", ".bioc"), as_xml.write),
     "bioc-json": Writer("BioC JSON", (".json",), as_json.write),
     "brat": Writer("brat", (".zip", ".brat"), brat.write),
-    "conll": Writer("CoNLL", (".conll", ".iob"), conll.write),
+    "conll": Writer("CoNLL", (".conll", ".iob"), conll.write, holds_one_annotator=True),
 }
 _OTHER_NAMES = {"bioc": "bioc-xml", "biocxml": "bioc-xml", "biocjson": "bioc-json"}
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from django.urls import reverse
 from django.utils import timezone
+from django.utils import timezone
 
 from annotate.actions.members import exclude_annotator
 from annotate.actions.studies import choose_rule
@@ -68,3 +69,14 @@ def test_an_export_is_deleted_after_a_day(coordinator, voters):
     Job.objects.create(kind=Job.Kind.SWEEP)
     scenes.work()
     assert (path.exists(), Export.objects.exists()) == (False, False)
+
+
+def test_a_format_of_one_annotator_asks_whose_before_any_job(coordinator, voters):
+    url, form = reverse("exports", args=[coordinator.study_id]), {"content": "typed now", "format": "pubtator"}
+    coordinator.unblinded_at = timezone.now()
+    coordinator.save()
+    client = scenes.browser_of(coordinator)
+    assert "PubTator holds one annotator" in client.post(url, form).text
+    assert not coordinator.study.exports.exists()
+    client.post(url, form | {"annotator": "Annotator 1"})
+    assert coordinator.study.exports.count() == 1

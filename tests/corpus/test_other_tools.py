@@ -222,3 +222,17 @@ def test_spans_without_words_take_the_convention_that_fits(tmp_path, spans):
     record = {"text": "😀 acne or rash", "label": [[*span, "D"] for span in spans]}
     [document] = read(file_of(tmp_path, "d.jsonl", json.dumps(record)))
     assert [mention.text for mention in document.annotations["doccano"]] == ["acne", "rash"][: len(spans)]
+
+
+def test_label_studios_table(tmp_path):
+    spans = '"[{""start"": 1, ""end"": 5, ""text"": ""Acne"", ""labels"": [""Disease""]}]"'
+    table = f"annotation_id,annotator,id,label,lead_time,text\n1,4,9,{spans},2.5, Acne\n2,5,9,,1.5, Acne\n"
+    assert read(file_of(tmp_path, "export.csv", table)) == [
+        Document("9", " Acne", {}, {"user 4": [Mention("Acne", ((1, 5),), "Disease")], "user 5": []})
+    ]
+
+
+def test_a_note_spells_a_files_name_as_it_is(tmp_path):
+    source = Source(file_of(tmp_path, "t.zip", zip_of({"a.txt": "Acne", "Guide.PDF": "x"})))
+    list(read_documents(source))
+    assert list(source.notes) == ["t.zip: 1 file(s) were not read: Guide.PDF."]

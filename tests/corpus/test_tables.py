@@ -8,8 +8,9 @@ from corpus.archives import refuse_above
 from corpus.documents import Document, Mention
 from corpus.errors import InputError
 from corpus.files import Source
-from corpus.formats.reading import read_documents
+from corpus.formats.reading import Reading, read_documents
 from corpus.formats.writing import write_documents
+from corpus.parts import Part
 from tests.builders import file_of, linked, read, vocabulary_of
 
 ROWS = [
@@ -163,3 +164,9 @@ def test_a_row_that_does_not_fit_is_kept_without_its_span(tmp_path):
     source = Source(file_of(tmp_path, "t.csv", "id,text,mention,start,end\n1,Acne,Acne,0,4\n1,Acne,rash,2,9\n"))
     assert mentions_of(read_documents(source)) == [Mention("Acne", ((0, 4),)), Mention("rash")]
     assert "line 3: the span 2–9 does not lie within" in source.notes.kept[0]
+
+
+def test_taking_a_title_whose_end_is_unknown_is_reported(tmp_path):
+    source = Source(file_of(tmp_path, "t.csv", "id,text\n1,Acne. It is common.\n"))
+    assert [document.text for document in read_documents(source, Reading(Part.TITLE))] == ["Acne. It is common."]
+    assert "1 record(s) have no abstract or do not say where their title ends" in source.notes.kept[0]

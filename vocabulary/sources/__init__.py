@@ -39,6 +39,6 @@ def vocabulary_files(source: Source) -> list[Source]:
     ]
     if not wanted:
         raise source.error("it holds no RRF, OBO, MeSH XML or table.")
-    if others := [file.file_name for file in files if file not in wanted]:
+    if others := [file.base_name for file in files if file not in wanted]:
         source.note(f"these files were not read: {', '.join(others[:10])}{', …' * (len(others) > 10)}.")
     return wanted
