@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 from django.urls import reverse
 from django.utils import timezone
-from django.utils import timezone
 
 from annotate.actions.members import exclude_annotator
 from annotate.actions.studies import choose_rule

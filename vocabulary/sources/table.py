@@ -70,7 +70,7 @@ def concept_of(cells: Mapping[str, str], sources: tuple[str, ...] = ()) -> Conce
         values(cells["parents"]),
         values(cells["alt_ids"]),
         cells["definition"],
-        retired=cells["obsolete"].lower() == "true",
+        retired=cells.get("obsolete", "").lower() == "true",
     )
 
 
