@@ -71,6 +71,7 @@ _IDS_OR_NAMES = ("concept", "concepts")
 # These mean a concept only in a table that is not one of texts.
 _CODES = ("code", "codes", "id")
 _WORDS = re.compile(r"[^|+]*\w\s+\w.*|[^\W\d_]?[a-zà-ÿ'’-]+", re.DOTALL)
+_MAY_BE_A_CODE = re.compile(r"[A-Z]+\d[\w.]*")
 DETAILS = ("group", "genre", "split", "source", "voters")
 TEXT_NAMES = frozenset(FIELDS["text"]) | {"mention", "concept", "concepts", "cui"}
 _KNOWN = frozenset(chain(*FIELDS.values(), *MENTION_FIELDS.values())) - {"start", "end", "ab", "score", "names"}
@@ -224,6 +225,7 @@ def _as_written(row: Row, table: Table) -> Row:
 
 def _mention_rows(table: Table, source: Source, is_id: IdCheck | None) -> Iterator[Record]:
     columns = table.columns
+    doubtful = ""
     rows = (_as_written(row, table) for row in _rows(table, source))
     for (key, text), same in groupby(rows, lambda row: (row.cell(columns.get("id")), row.cell(columns.get("text")))):
         first = next(same)
@@ -234,7 +236,14 @@ def _mention_rows(table: Table, source: Source, is_id: IdCheck | None) -> Iterat
         document = _document(first, columns, source)
         for annotator, found in _answers(chain([first], same), table, source, is_id).items():
             document.annotations[annotator] = _placed(found, document.text, source)
+            if not doubtful and "mention" not in columns:
+                doubtful = next((m.text for m in found.values() if _MAY_BE_A_CODE.fullmatch(m.text)), "")
         yield first.line, document
+    if doubtful:
+        source.note(
+            f"values such as {excerpt(doubtful)} were read as names, because no vocabulary in use has them as ids. "
+            "If they are ids, head their column “concept_id”."
+        )
 
 
 def _placed(by_line: dict[int, Mention], text: str, source: Source) -> list[Mention]:

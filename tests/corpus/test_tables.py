@@ -130,6 +130,7 @@ def test_the_vocabulary_tells_an_id_from_a_name(tmp_path):
     source = Source(file_of(tmp_path, "t.csv", "item,concept\n1,J45\n1,B12\n1,493.90\n"))
     found = mentions_of(read_documents(source, is_id=vocabulary.with_id))
     assert found == [linked("", "J45"), Mention("B12"), linked("", "493.90")]
+    assert "values such as “B12” were read as names" in source.notes.kept[0]
 
 
 def test_a_name_in_a_cluster_is_reported(tmp_path):
