@@ -4,8 +4,8 @@ from typing import Any
 
 from annotate.actions.working import Turn
 from annotate.models import Answer, Member, Revision
+from annotate.rendering.mentions import concept_names, mention_details
 from corpus.documents import Mention
-from corpus.identifiers import linked_ids
 from evaluation.differences import Differences
 
 
@@ -15,11 +15,8 @@ def revision_json(revision: Revision | None) -> dict[str, Any]:
     return {"revision": shown.number, **{field: getattr(shown, field) for field in fields}}
 
 
-def concept_names(me: Member, mentions: list[Mention]) -> dict[str, str]:
-    ids = {concept for mention in mentions for concept in linked_ids(mention)}
-    if not ids or not me.may_read_vocabulary or not (vocabulary := me.study.open_vocabulary()):
-        return {}
-    return {given: concept.name for given in ids if (concept := vocabulary.with_id(given))}
+def _names(me: Member, mentions: list[Mention]) -> dict[str, str]:
+    return concept_names(mentions, me.study.open_vocabulary()) if mentions and me.may_read_vocabulary else {}
 
 
 def answer_json(me: Member, answer: Answer) -> dict[str, Any]:
@@ -27,7 +24,8 @@ def answer_json(me: Member, answer: Answer) -> dict[str, Any]:
         "position": answer.item.position,
         "text": answer.item.text,
         "state": answer.state,
-        "names": concept_names(me, answer.latest.mentions if answer.latest else []),
+        "votes": answer.submitted_id is not None,
+        "names": _names(me, answer.latest.mentions if answer.latest else []),
     }
 
 
@@ -43,10 +41,10 @@ def turn_json(me: Member, turn: Turn) -> dict[str, Any]:
 
 def described(me: Member, found: Differences) -> dict[str, list[str]]:
     sides = {"agreed": found.agreed, "missed": found.missed, "extra": found.extra}
-    names = concept_names(me, [mention for side in sides.values() for mention in side])
+    names = _names(me, [mention for side in sides.values() for mention in side])
 
     def describe(mention: Mention) -> str:
-        details = ", ".join(filter(None, [mention.label, *(names.get(i, i) for i in linked_ids(mention))]))
+        details = mention_details(mention, names)
         return f"{mention.text} ({details})" if details else mention.text
 
     return {side: list(map(describe, mentions)) for side, mentions in sides.items()}

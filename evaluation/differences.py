@@ -23,8 +23,15 @@ class Differences(Struct, frozen=True):
         return 2 * len(self.agreed) + len(self.missed) + len(self.extra)
 
 
+class Asked(Struct, frozen=True):
+    """What the annotator was to give besides spans and labels. They are compared on nothing else."""
+
+    links: bool
+    attributes: Sequence[str]
+
+
 def differences(
-    text: str, gold: Sequence[Mention], given: Sequence[Mention], vocabulary: Vocabulary | None
+    text: str, gold: Sequence[Mention], given: Sequence[Mention], vocabulary: Vocabulary | None, asked: Asked
 ) -> Differences:
     if any(not mention.spans for mention in (*gold, *given)):
         cleaned = clean_answers(Document("", text, {}, {"": list(given)}), vocabulary)[0][""]
@@ -37,11 +44,13 @@ def differences(
 
     ids = standard_ids([concept for mention in (*gold, *given) for concept in linked_ids(mention)], vocabulary)
 
-    def agrees(first: Mention, second: Mention) -> bool:
-        # Whoever does not link, or label, is not compared on that.
-        links = [{ids[concept] for concept in linked_ids(mention)} for mention in (first, second) if mention.concepts]
-        labels = {mention.label.casefold() for mention in (first, second) if mention.label}
-        return len(labels) < 2 and all(link == links[0] for link in links)
+    def agrees(wanted: Mention, found: Mention) -> bool:
+        links = [(bool(m.concepts), {ids[concept] for concept in linked_ids(m)}) for m in (wanted, found)]
+        return (
+            len({mention.label.casefold() for mention in (wanted, found) if mention.label}) < 2
+            and (not asked.links or not wanted.concepts or links[0] == links[1])
+            and all(wanted.attributes.get(name) == found.attributes.get(name) for name in asked.attributes)
+        )
 
     unmatched: dict[object, list[Mention]] = {}
     for mention in given:
@@ -51,5 +60,5 @@ def differences(
     for mention in gold:
         if same := next((other for other in unmatched.get(mention.spans, ()) if agrees(mention, other)), None):
             unmatched[mention.spans].remove(same)
-        (agreed if same else missed).append(mention)
+        (agreed if same else missed).append(same or mention)
     return Differences(agreed, missed, [mention for mentions in unmatched.values() for mention in mentions])

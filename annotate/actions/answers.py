@@ -5,7 +5,6 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from annotate.actions.assignment import new_answer
 from annotate.actions.derivation import mark_stale
 from annotate.actions.marks import read_marks
 from annotate.models import Answer, Item, Member, Revision, Round, Study
@@ -92,7 +91,7 @@ def _answer_to(annotator: Member, current: Round, item: Item) -> Answer:
         current.scope != Round.Scope.ALL and not current.items.filter(pk=item.pk).exists()
     ):
         raise InputError("This item is not yours to answer now. Reload the page.")
-    return new_answer(annotator, current, item)
+    return annotator.answers.create(round=current, item=item)
 
 
 def append_revision(
@@ -123,8 +122,9 @@ def append_revision(
 
     origin = {"writer": save.writer, "sequence": save.sequence, "active_ms": save.active_ms}
     number, guideline = latest.number + 1 if latest else 1, annotator.study.guideline_number
+    informed = current.number > 1 and annotator.answers.filter(Answer.WITH_FEEDBACK, item=item).exists()
     answer.latest = answer.revisions.create(
-        number=number, mentions=content.mentions, guideline=guideline, **said, **origin
+        number=number, mentions=content.mentions, guideline=guideline, informed=informed, **said, **origin
     )
     if (save.unsure, save.note) != ((latest.unsure, latest.note) if latest else (False, "")):
         answer.needs_reply = save.unsure or bool(save.note.strip())

@@ -26,14 +26,9 @@ def next_answer(annotator: Member, current: Round, stint: Stint) -> Answer | Non
             item = _from_pool(annotator, current, stint)
         else:
             item, stint.cursor = _advance(annotator, current, stint.cursor, seed=annotator.pk)
-        answer = new_answer(annotator, current, item) if item else None
+        answer = annotator.answers.create(round=current, item=item) if item else None
     stint.finished = answer is None
     return answer
-
-
-def new_answer(annotator: Member, current: Round, item: Item) -> Answer:
-    informed = current.number > 1 and annotator.answers.filter(item=item, round__feedback_at__isnull=False).exists()
-    return Answer.objects.create(round=current, item=item, annotator=annotator, informed=informed)
 
 
 def _not_theirs(annotator: Member, current: Round, item: str) -> Q:

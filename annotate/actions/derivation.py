@@ -43,7 +43,7 @@ def derive(study: Study, rows: Sequence[Consensus]) -> list[Derived]:
     for answer in voting.select_related("submitted", "annotator").order_by("annotator__annotator_number", "round"):
         if answer.submitted:
             revisions[answer.item_id][answer.annotator.pseudonym] = answer.submitted
-            if not answer.informed:
+            if not answer.submitted.informed:
                 independent[answer.item_id][answer.annotator.pseudonym] = answer.submitted
     rulings = defaultdict(list)
     for decision in Decision.objects.filter(item__in=items, undone_at=None).order_by("pk"):

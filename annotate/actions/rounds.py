@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from annotate.actions.derivation import mark_stale
 from annotate.actions.history import record_event
 from annotate.models import Answer, ChosenItem, Item, Member, PracticeItem, Release, Round, Study
 from annotate.models.rounds import PRACTICE_ROUND
@@ -41,16 +39,20 @@ def start_round(*, by: Member, plan: Plan) -> Round:
         number += 1
     else:
         current.delete()
-    answered = by.study.items.filter(answers__submitted__isnull=False, answers__round__number__gt=PRACTICE_ROUND)
-    count = answered.distinct().count() if plan.scope == Round.Scope.UNANSWERED else len(plan.items)
     started = by.study.rounds.create(
         number=number,
         scope=plan.scope,
-        scope_count=count,
+        scope_count=len(plan.items),
+        disregarded=list(by.study.members.exclude(exclusion_reason="").values_list("pk", flat=True)),
         overlap=plan.overlap,
         doubled=plan.doubled,
         shuffled=plan.shuffled,
     )
+    if plan.scope == Round.Scope.UNANSWERED:
+        started.scope_count = started.earlier_answers.values("item").distinct().count()
+        started.save(update_fields=["scope_count"])
+        if started.scope_count and not started.size:
+            raise InputError("Every item has an answer, so that round would be empty.")
     ChosenItem.objects.bulk_create(
         (ChosenItem(round=started, place=n, item_id=i) for n, i in enumerate(plan.items)), 2000
     )
@@ -59,16 +61,17 @@ def start_round(*, by: Member, plan: Plan) -> Round:
 
 
 @transaction.atomic
-def open_feedback(*, by: Member, past: Round) -> None:
-    """What its annotators give for those items from now on is not independent, and is left out of agreement."""
+def open_feedback(*, by: Member, past: Round, release: Release | None) -> None:
+    """The gold is a release's, because the live consensus would show what others answer in the open round."""
     if not past.closed_at:
         raise InputError("Close the round first, so that nobody can change an answer after seeing the gold.")
-    if Round.objects.filter(pk=past.pk, feedback_at=None).update(feedback_at=timezone.now()):
-        seen = past.answers.filter(item=OuterRef("item"), annotator=OuterRef("annotator"))
-        again = Answer.objects.filter(Exists(seen), round=by.study.current_round, round__number__gt=past.number)
-        if again.update(informed=True):
-            mark_stale(by.study, Item.objects.filter(pk__in=again.exclude(submitted=None).values("item")))
-        record_event(by=by, deed=f"let annotators see where they differ from the gold in round {past.number}")
+    if release is None or (
+        not release.summary.imported_from
+        and past.answers.filter(touched_at__gt=release.finished_at).exclude(submitted=None).exists()
+    ):
+        raise InputError("Adjudicate this round and freeze a release first. That is the gold that annotators will see.")
+    if Round.objects.filter(pk=past.pk, feedback=None).update(feedback=release):
+        record_event(by=by, deed=f"let annotators compare round {past.number} with release {release.number}")
 
 
 @transaction.atomic

@@ -111,7 +111,7 @@ def new_rules_version() -> dict[str, object]:
 @transaction.atomic
 def set_round_closed(*, by: Member, closed: bool) -> None:
     current = by.study.current_round
-    if current.feedback_at and not closed:
+    if current.feedback_id and not closed:
         raise InputError("Annotators have seen this round's gold, so it stays closed. Start the next round.")
     if closed != bool(current.closed_at):
         current.closed_at = timezone.now() if closed else None

@@ -1,5 +1,6 @@
 """Working through a round one item at a time: practice first, and then whatever is assigned."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -9,8 +10,9 @@ from annotate.actions.assignment import give_up, next_answer, take_back
 from annotate.actions.derivation import mark_item_stale
 from annotate.models import Answer, Item, Member, Revision, Round, Stint
 from annotate.models.rounds import PRACTICE_ROUND
+from corpus.documents import Mention, Span
 from corpus.errors import InputError
-from evaluation.differences import Differences, differences
+from evaluation.differences import Asked, Differences, differences
 
 
 @dataclass(frozen=True)
@@ -53,18 +55,25 @@ def _practice_turn(annotator: Member) -> Turn | None:
     if waiting := study.practice.exclude(item__in=done.values("item")).order_by("pk").first():
         answer, _ = Answer.objects.get_or_create(round=practice, item=waiting.item, annotator=annotator)
         return Turn(answer, done.count(), is_practice=True)
-    results = [feedback_on(answer) for answer in done.select_related("item__practice", "submitted")]
-    matched, compared = sum(2 * len(r.agreed) for r in results), sum(r.mentions for r in results)
+    results = [
+        compared(annotator, answer, answer.item.practice.gold)
+        for answer in done.select_related("item__practice", "submitted")
+    ]
+    matched, mentions = sum(2 * len(r.agreed) for r in results), sum(r.mentions for r in results)
     # Finding nothing where there is nothing is right.
-    annotator.practice_score = matched / compared if compared else 1.0
+    annotator.practice_score = matched / mentions if mentions else 1.0
     annotator.is_qualified = round(100 * annotator.practice_score, 6) >= study.qualifying_score
     annotator.save(update_fields=["practice_score", "is_qualified"])
     return None if annotator.is_qualified else Turn(None, failed_with=annotator.practice_score)
 
 
-def feedback_on(answer: Answer) -> Differences:
-    given = answer.submitted.mentions if answer.submitted else []
-    return differences(answer.item.text, answer.item.practice.gold, given, answer.annotator.study.open_vocabulary())
+def compared(
+    annotator: Member, answer: Answer, gold: Sequence[Mention], unsettled: Collection[tuple[Span, ...]] = ()
+) -> Differences:
+    study = annotator.study
+    given = [m for m in answer.submitted.mentions if m.spans not in unsettled] if answer.submitted else []
+    asked = Asked(annotator.links and annotator.may_read_vocabulary, [attribute.name for attribute in study.attributes])
+    return differences(answer.item.text, gold, given, study.open_vocabulary(), asked)
 
 
 def finish_item(*, annotator: Member, item: Item, save: Save, skip: bool) -> Finished:
@@ -80,8 +89,8 @@ def finish_item(*, annotator: Member, item: Item, save: Save, skip: bool) -> Fin
         answer, revision = append_revision(annotator, current, item, save, content)
         stint = Stint.objects.get_or_create(round=current, annotator=annotator)[0]
         is_practice = answer.round_id != current.pk
-        if skip and is_practice:
-            raise InputError("A practice item cannot be skipped.")
+        if skip and (is_practice or answer.submitted_id):
+            raise InputError("A practice item, or one that you have submitted, cannot be skipped.")
         # A late request finds a newer revision, which its sender has not asked to submit.
         is_newest = (revision.typed, revision.nothing_here) == (save.typed, content.holds == Answer.Holds.NOTHING_HERE)
         before = answer.submitted_id
@@ -93,7 +102,8 @@ def finish_item(*, annotator: Member, item: Item, save: Save, skip: bool) -> Fin
         # Last, because it locks the study's row.
         if answer.submitted_id != before and not is_practice:
             mark_item_stale(annotator.study, item)
-    return Finished(revision, turn, feedback_on(answer) if is_practice and answer.submitted else None)
+    feedback = compared(annotator, answer, item.practice.gold) if is_practice and answer.submitted else None
+    return Finished(revision, turn, feedback)
 
 
 def _settle(answer: Answer, revision: Revision, *, skip: bool, pooled: bool) -> None:

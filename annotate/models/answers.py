@@ -30,14 +30,13 @@ class Answer(models.Model):
     active_ms = models.PositiveBigIntegerField(default=0)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     touched_at = models.DateTimeField(default=timezone.now)
-    # Given after the annotator could see this item's gold. It votes, but is left out of agreement.
-    informed = models.BooleanField(default=False)
     # It has a note, or its annotator is unsure, and no coordinator has dealt with that.
     needs_reply = models.BooleanField(default=False)
     imported_in = models.ForeignKey("Import", models.PROTECT, null=True, related_name="answers")
 
     # The answers of an import are hidden until it has finished.
     VISIBLE = models.Q(imported_in=None) | models.Q(imported_in__finished_at__isnull=False)
+    WITH_FEEDBACK = models.Q(round__feedback__isnull=False, submitted__isnull=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "annotator", "round"], name="one_answer_each")]
@@ -53,6 +52,8 @@ class Revision(models.Model):
 
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="revisions", db_index=False)
     number = models.PositiveIntegerField()
+    # Given after the annotator could see this item's gold. It votes, but is left out of agreement.
+    informed = models.BooleanField(default=False)
     typed = models.TextField(blank=True)
     mentions = ValueField(list[Mention])
     nothing_here = models.BooleanField()

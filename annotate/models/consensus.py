@@ -3,7 +3,7 @@ from django.db import models
 
 from annotate.models.fields import ValueField
 from annotate.models.items import Item
-from corpus.documents import Answers, Document, Mention
+from corpus.documents import Answers, Document, Mention, Span
 from evaluation.adjudication import Outcome, Ruling, Verdict
 from evaluation.cleaning import Change
 
@@ -24,6 +24,11 @@ class Derived(msgspec.Struct, frozen=True):
     @property
     def for_agreement(self) -> Answers:
         return self.cleaned if self.independent is None else self.independent
+
+    @property
+    def unsettled_spans(self) -> set[tuple[Span, ...]]:
+        """Those left out of the gold only because nobody has chosen among their versions."""
+        return {o.candidate.mention.spans for o in self.outcomes if o.candidate.versions and o.is_open and not o.gold}
 
     def as_document(self, item: Item, content: str) -> Document:
         if content != "gold":

@@ -10,7 +10,7 @@ from annotate.models.fields import ValueField
 from corpus.documents import Mention
 
 if TYPE_CHECKING:
-    from annotate.models import Item
+    from annotate.models import Answer, Item
 
 PRACTICE_ROUND = 0
 # An item that its annotator has not touched for this long goes back to the pool.
@@ -36,6 +36,8 @@ class Round(models.Model):
     scope = models.CharField(max_length=10, choices=Scope, default=Scope.ALL)
     # How many items were chosen, or how many of the study's are passed over as already answered.
     scope_count = models.PositiveIntegerField(default=0)
+    # The annotators who were excluded when it began. What only they answered counts as unanswered.
+    disregarded = ValueField(list[int], default=list)
     # How many annotators each item goes to. None is everyone.
     overlap = models.PositiveSmallIntegerField(null=True)
     # With an overlap of one, the percentage of items that go to two.
@@ -44,7 +46,8 @@ class Round(models.Model):
     # The next item that nobody has been given.
     cursor = ValueField(Cursor, default=Cursor)
     closed_at = models.DateTimeField(null=True)
-    feedback_at = models.DateTimeField(null=True)
+    # The gold that its annotators may compare their answers with.
+    feedback = models.ForeignKey("Release", models.RESTRICT, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "number"], name="one_round_for_each_number")]
@@ -63,8 +66,14 @@ class Round(models.Model):
             return self.study.items.filter(pk__in=self.chosen.values("item"))
         if self.scope == Round.Scope.ALL:
             return self.study.items
-        earlier = self.answers.model.objects.filter(item=models.OuterRef("pk"), submitted__isnull=False)
-        return self.study.items.exclude(models.Exists(earlier.filter(round__number__range=(1, self.number - 1))))
+        return self.study.items.exclude(models.Exists(self.earlier_answers.filter(item=models.OuterRef("pk"))))
+
+    @property
+    def earlier_answers(self) -> models.QuerySet["Answer"]:
+        before = {"round__study": self.study_id, "round__number__range": (1, self.number - 1)}
+        return self.answers.model.objects.filter(submitted__isnull=False, **before).exclude(
+            annotator__in=self.disregarded
+        )
 
     def wanted(self, place: int) -> int:
         """The doubled items are spread evenly, so that agreement is known from the start."""

@@ -5,11 +5,12 @@ import msgspec
 from django import template
 from django.utils import dateformat
 
+from annotate.models import Study
 from annotate.rendering import figures
 from annotate.rendering.markdown import markdown
+from annotate.rendering.mentions import concept_names, mention_details
 from annotate.rendering.words import RULE_NAMES
 from corpus.documents import Document, Mention
-from corpus.identifiers import NOT_IN_VOCABULARY
 
 register = template.Library()
 register.filter(markdown)
@@ -53,10 +54,8 @@ def some_mentions(document: Document) -> list[Mention]:
 
 
 @register.filter
-def details(mention: Mention) -> str:
-    concepts = ("not in the vocabulary" if concept == NOT_IN_VOCABULARY else concept for concept in mention.concepts)
-    attributes = (name if value is True else f"{name}: {value}" for name, value in mention.attributes.items())
-    return ", ".join(filter(None, [mention.label, *concepts, *attributes]))
+def details(mention: Mention, study: Study) -> str:
+    return mention_details(mention, concept_names([mention], study.open_vocabulary()))
 
 
 @register.filter

@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotate.access import needs_role
 from annotate.actions.decisions import decide, undo_decisions
+from annotate.actions.marks import new_mark
 from annotate.actions.studies import choose_rule
-from annotate.models import Consensus, Member, Role
+from annotate.models import Consensus, Member, Role, Study
 from annotate.rendering.words import RULE_NAMES
 from annotate.views.forms import Form
 from annotate.views.jobs import activity_of
@@ -42,10 +43,13 @@ class DecisionForm(Form):
     replacement = forms.CharField(required=False)
     votes = forms.IntegerField(min_value=0, max_value=1_000_000)
     voters = forms.IntegerField(min_value=0, max_value=1_000_000)
+    # For words that are added in a span study.
+    label = forms.CharField(required=False)
+    concept = forms.CharField(required=False, max_length=CONCEPT_CHARACTERS)
 
-    def __init__(self, *data: Any, text: str) -> None:
+    def __init__(self, *data: Any, row: Consensus) -> None:
         super().__init__(*data)
-        self._text = text
+        self._row, self._text = row, row.item.text
 
     def clean(self) -> None:
         if self.errors:
@@ -54,6 +58,7 @@ class DecisionForm(Form):
         subject, replacement = (" ".join(self.cleaned_data[field].split()) for field in ("subject", "replacement"))
         self.cleaned_data |= {"subject": Mention(subject), "replacement": Mention(replacement) if is_change else None}
         marked, version = self.cleaned_data.pop("marked"), self.cleaned_data.pop("version")
+        label, concept = self.cleaned_data.pop("label"), self.cleaned_data.pop("concept")
         if marked:
             try:
                 self.cleaned_data["subject"] = fitted(msgspec.json.decode(marked, type=Mention), self._text)
@@ -69,6 +74,9 @@ class DecisionForm(Form):
             raise forms.ValidationError(
                 f"A concept needs at least one word, and at most {CONCEPT_CHARACTERS:,} characters."
             )
+        elif self.cleaned_data["verdict"] is Verdict.ADD and self._row.study.task == Study.Task.SPAN:
+            with self.showing_refusals():
+                self.cleaned_data["subject"] = new_mark(self._row, subject, label, concept)
 
 
 class UndoForm(Form):
@@ -113,7 +121,7 @@ def rule(request: HttpRequest, me: Member) -> HttpResponse:
 @needs_role(Role.ADJUDICATOR, reveals_answers=True)
 def record_decision(request: HttpRequest, me: Member, position: int) -> HttpResponse:
     row = get_object_or_404(me.study.consensus, position=position)
-    form = DecisionForm.of(request, text=row.item.text)
+    form = DecisionForm.of(request, row=row)
     if form.is_valid():
         decide(by=me, item=row.item, **form.cleaned_data)
     return _card(request, me, row, form)

@@ -11,6 +11,8 @@ from annotate.views.jobs import activity_of
 from annotate.views.pages import page_of, study_page
 from evaluation.scores import LEVELS
 
+_STRICTER = {"span": "With the same boundaries", "linked": "Overlapping, with the same concept"}
+
 # Each count on a report's rows, and the items that it opens.
 _FILTERS = {
     "exact": "with an exact match",
@@ -52,6 +54,9 @@ def _figures(request: HttpRequest, report: Report) -> dict[str, object]:
     context: dict[str, object] = {
         "agreement": agreement,
         "by_spans": level == "overlap",
+        "stricter": {
+            words: levels[name].pairwise_f1 for name, words in _STRICTER.items() if not levels[name].undefined
+        },
         "matrix": agreement_matrix(agreement, report.release.summary.annotators),
     }
     if not report.figures.scores:

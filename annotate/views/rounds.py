@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from annotate.access import needs_role
 from annotate.actions.rounds import MOST_CHOSEN, Plan, open_feedback, set_practice, start_round
-from annotate.models import Item, Member, Role, Round, Study
+from annotate.models import Item, Member, Release, Role, Round, Study
 from annotate.models.rounds import PRACTICE_ROUND
 from annotate.views.forms import Form
 from annotate.views.pages import showing_refusals, study_page
@@ -91,6 +91,10 @@ class PracticeForm(Form):
     )
 
 
+def _latest_release(study: Study) -> Release | None:
+    return study.releases.exclude(number=None).order_by("number").last()
+
+
 def _page(request: HttpRequest, me: Member, **forms_sent: Form) -> HttpResponse:
     study = me.study
     practice = "\n".join(study.practice.order_by("pk").values_list("item__key", flat=True))
@@ -119,9 +123,13 @@ def practice(request: HttpRequest, me: Member) -> HttpResponse:
     form = PracticeForm.of(request)
     if form.is_valid():
         with form.showing_refusals():
-            release = me.study.releases.exclude(number=None).order_by("number").last()
             items = _items_with_ids(me.study, form.cleaned_data["practice_ids"])
-            set_practice(by=me, release=release, items=items, qualifying_score=form.cleaned_data["qualifying_score"])
+            set_practice(
+                by=me,
+                release=_latest_release(me.study),
+                items=items,
+                qualifying_score=form.cleaned_data["qualifying_score"],
+            )
             return redirect("rounds", me.study_id)
     return _page(request, me, practice_form=form)
 
@@ -130,5 +138,5 @@ def practice(request: HttpRequest, me: Member) -> HttpResponse:
 @needs_role(Role.COORDINATOR)
 def allow_feedback(request: HttpRequest, me: Member, number: int) -> HttpResponse:
     with showing_refusals(request):
-        open_feedback(by=me, past=get_object_or_404(me.study.rounds, number=number))
+        open_feedback(by=me, past=get_object_or_404(me.study.rounds, number=number), release=_latest_release(me.study))
     return redirect("rounds", me.study_id)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,13 +19,12 @@ from annotate.actions.answers import (
     unsubmitted_answers,
     why_answers_are_locked,
 )
-from annotate.actions.working import take_turn
-from annotate.models import Member, Round, Study
+from annotate.actions.working import compared, take_turn
+from annotate.models import Answer, Member, ReleaseItem, Round, Study
 from annotate.rendering.words import WORKBENCH_KEYS
 from annotate.turns import described, turn_json
 from annotate.views.pages import page_of, showing_refusals, site_url
 from corpus.shuffling import shuffled
-from evaluation.differences import differences
 
 TITLES_ON_A_PAGE = 100
 # Named in the page, so that the browser fetches them all at once.
@@ -52,15 +52,19 @@ def _context(request: HttpRequest, me: Member) -> dict[str, object]:
 @_needs_own_survey
 def survey(request: HttpRequest, me: Member) -> HttpResponse:
     study, current = me.study, me.study.current_round
+    # A round that is planned afresh keeps its number, but may no longer take a draft's item.
+    plan = current.pk if study.uses_queue(current) else ""
     modules = _SHARED_MODULES + (_SPAN_MODULES if study.task == Study.Task.SPAN else _LIST_MODULES)
     context = _context(request, me) | {
         "round": current,
         "locked": why_answers_are_locked(me, current),
         "completes": study.completes and me.may_read_vocabulary,
-        "with_feedback": study.rounds.filter(feedback_at__isnull=False).order_by("number"),
+        "with_feedback": study.rounds.filter(
+            Exists(me.answers.filter(Answer.WITH_FEEDBACK, round=OuterRef("pk")))
+        ).order_by("number"),
         "modules": [f"js/{name}.js" for name in modules],
         # Names this round's unsent drafts in the browser, where other installations may keep theirs too.
-        "draft_scope": salted_hmac("drafts", f"{me.token} {current.number}").hexdigest()[:16],
+        "draft_scope": salted_hmac("drafts", f"{me.token} {current.number} {plan}").hexdigest()[:16],
     }
     if study.uses_queue(current):
         return render(
@@ -108,23 +112,14 @@ def _titles(request: HttpRequest, me: Member, current: Round) -> dict[str, objec
 @_needs_own_survey
 def feedback(request: HttpRequest, me: Member, number: int) -> HttpResponse:
     """The gold of the items that they answered in a round whose feedback is open, and nobody's answers."""
-    past = get_object_or_404(me.study.rounds, number=number, feedback_at__isnull=False)
-    counted = me.answers.filter(
-        round=past, submitted__isnull=False, item__consensus__fresh_for__gte=me.study.rules_version
-    )
-    page = page_of(request, counted.select_related("item__consensus", "submitted").order_by("item__position"))
+    past = get_object_or_404(me.study.rounds, number=number, feedback__isnull=False)
+    frozen = ReleaseItem.objects.filter(release=past.feedback_id)
+    counted = me.answers.filter(Answer.WITH_FEEDBACK, round=past, item__in=frozen.values("item"))
+    page = page_of(request, counted.select_related("item", "submitted").order_by("item__position"))
+    derived = {row.item_id: row.derived for row in frozen.filter(position__in=[a.item.position for a in page])}
     found = [
-        (
-            answer.item,
-            differences(
-                answer.item.text,
-                answer.item.consensus.derived.gold,
-                answer.submitted.mentions,
-                me.study.open_vocabulary(),
-            ),
-        )
+        (answer.item, compared(me, answer, derived[answer.item_id].gold, derived[answer.item_id].unsettled_spans))
         for answer in page
-        if answer.submitted
     ]
     rows = [(item, described(me, sides)) for item, sides in found if sides.missed or sides.extra]
     context = {"round": past, "page": page, "rows": rows, "agreed": len(found) - len(rows)}

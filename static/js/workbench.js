@@ -79,7 +79,8 @@ function render() {
   byId("count").textContent = turn.practice ? `Practice ${turn.done + 1} of ${settings.practice}` : `${turn.done}${settings.total ? ` of ${settings.total}` : ""} done`;
   byId("new-guidelines").hidden = turn.guideline === settings.turn.guideline;
   control("forward").hidden = item?.position === turn.item?.position;
-  control("back").hidden = control("skip").hidden = turn.practice;
+  control("back").hidden = turn.practice;
+  control("skip").hidden = turn.practice || Boolean(item?.votes);
   if (nothing && item) nothing.disabled = !editor.isEmpty;
 
   const problem = save?.detail ?? complaint;
@@ -112,7 +113,7 @@ function finish(how) {
   exclusively(async () => {
     const reply = await save.finish(answer(), claimActiveTime(), how);
     if (!reply) return null;
-    turn = reply.next;
+    [turn, item.state] = [reply.next, how === "submit" ? "submitted" : "skipped"];
     return () => (reply.feedback ? showFeedback(reply.feedback) : show(turn.item));
   });
 }
@@ -122,13 +123,20 @@ function showFeedback(sides) {
   byId("item").hidden = byId("finishing").hidden = true;
   byId("feedback").hidden = false;
   control("carryOn").focus();
+  render();
 }
 
 function step(direction) {
   exclusively(async () => {
     await save?.flush();
+    // A change to a submitted answer would not count if it were only saved.
+    if (item?.votes && item.state === "open") {
+      const reply = await save.finish(answer(), claimActiveTime(), "submit");
+      if (!reply) return null;
+      [turn, item.state] = [reply.next, "submitted"];
+    }
     const response = await fetch(`${urlOf(item?.position ?? 0)}?step=${direction}`).catch(() => null);
-    if (response?.status === 404) return direction === "forward" ? () => show(null) : null;
+    if (response?.status === 404) return direction === "forward" ? () => (turn.item ? location.reload() : show(null)) : null;
     if (!response?.ok) return void (complaint = "That item cannot be fetched now. Check the connection, and try again.");
     const found = await response.json();
     return () => show(found);
@@ -139,7 +147,7 @@ const toggle = (box) => box && !box.disabled && box.click();
 const commands = {
   ...editor.commands,
   submit: () => finish("submit"),
-  skip: () => turn.practice || finish("skip"),
+  skip: () => control("skip").hidden || finish("skip"),
   back: () => turn.practice || step("back"),
   forward: () => control("forward").hidden || step("forward"),
   carryOn: () => show(turn.item),

@@ -136,17 +136,27 @@ def test_a_later_round_replaces_a_vote_but_not_in_agreement_once_the_gold_was_sh
     work()
     item, pilot = me.study.items.get(position=1), me.study.current_round
     with pytest.raises(InputError, match="Close the round first"):
-        open_feedback(by=me, past=pilot)
+        open_feedback(by=me, past=pilot, release=None)
     feedback = f"/surveys/{third.pk}/feedback/1/"
     start_round(by=fresh(me), plan=Plan(Round.Scope.CHOSEN, [item.pk]))
     assert browser_of(third).get(feedback).status_code == 404
-    open_feedback(by=fresh(me), past=Round.objects.get(pk=pilot.pk))
-    assert "Gout in patient 0" in text_of(browser_of(third).get(feedback))
+    pilot.refresh_from_db()
+    with pytest.raises(InputError, match="freeze a release first"):
+        open_feedback(by=me, past=pilot, release=None)
+    finish(first, {"text": "in", "spans": [[5, 7]]}, GOUT)
+    work()
+    open_feedback(by=fresh(me), past=pilot, release=freeze(fresh(me)))
     assert work_through(third) == [[1]]
     work()
+    studies.choose_rule(by=fresh(me), rule="any")
+    work()
+    assert browser_of(third).get(feedback).context["rows"] == [
+        (item, {"agreed": ["Gout"], "missed": [], "extra": ["patient"]})
+    ]
     derived = fresh(me).study.fresh_consensus.get().derived
-    assert [outcome.candidate.mention.text for outcome in derived.outcomes] == ["Gout"]
-    assert [mention.text for mention in derived.independent["Annotator 3"]] == ["Gout", "patient"]
+    assert [outcome.candidate.mention.text for outcome in derived.outcomes] == ["Gout", "in"]
+    independent = [[mention.text for mention in answer] for answer in derived.independent.values()]
+    assert independent == [["in", "Gout"], ["Gout"], ["Gout", "patient"]]
 
 
 def test_practice_gives_feedback_and_holds_back_someone_below_the_score():
@@ -228,3 +238,59 @@ def test_the_progress_page_gives_the_time_still_needed_and_open_notes():
     assert "Is &lt;b&gt;this&lt;/b&gt; right?" in text_of(response)
     browser_of(me).post(reverse("resolve_note", args=[me.study_id, response.context["notes"][0].pk]))
     assert "right?" not in page(me, "progress/")
+
+
+@pytest.mark.parametrize(
+    ("links", "given", "score"),
+    [
+        (True, {"concepts": ["X:91"], "attributes": {"Negated": True}}, 1),
+        (True, {"concepts": ["X:1"]}, 0),
+        (True, {"attributes": {"Negated": True}}, 0),
+        (False, {"attributes": {"Negated": True}}, 1),
+    ],
+)
+def test_practice_asks_for_attributes_and_from_those_who_link_for_concepts(links, given, score):
+    me, (expert, learner) = team(2, 2, attributes=[Attribute("Negated")])
+    add_vocabulary(me)
+    finish(expert, GOUT | {"concepts": ["X:1"], "attributes": {"Negated": True}})
+    work()
+    set_practice(by=me, release=freeze(me), items=[me.study.items.get(position=1)], qualifying_score=0)
+    members.set_linking(by=me, member=learner, links=links)
+    finish(learner, GOUT | given)
+    assert fresh(learner).practice_score == score
+
+
+def test_what_only_an_excluded_annotator_answered_is_unanswered_and_a_round_is_never_empty():
+    me, (first, second) = team(2, 2)
+    work_through(first)
+    finish(second, GOUT)
+    with pytest.raises(InputError, match="would be empty"):
+        start_round(by=fresh(me), plan=Plan(Round.Scope.UNANSWERED))
+    assert fresh(me).study.current_round.closed_at is None
+    members.exclude_annotator(by=me, member=first, reason="Another task")
+    assert start_round(by=fresh(me), plan=Plan(Round.Scope.UNANSWERED)).size == 1
+    assert work_through(second) == [[2]]
+
+
+def test_a_submitted_vote_cannot_be_skipped_away():
+    me, (annotator,) = team(1, 2)
+    finish(annotator, GOUT)
+    with pytest.raises(InputError, match="cannot be skipped"):
+        finish(annotator, GOUT, item=me.study.items.get(position=1), skip=True)
+
+
+def test_an_adjudicator_adds_a_mention_with_its_span_label_and_concept():
+    me, (annotator,) = team(1, 1, labels=["Disease"])
+    add_vocabulary(me)
+    finish(annotator, GOUT | {"label": "Disease"})
+    work()
+
+    def add(words, concept=""):
+        form = {"verdict": "add", "votes": 0, "voters": 1, "subject": words, "label": "Disease", "concept": concept}
+        return text_of(browser_of(me).post(reverse("decide", args=[me.study_id, 1]), form))
+
+    assert "no unmarked" in add("gout")
+    assert "names 2 concepts" in add("patient", "MI")
+    assert "Disease, Migraine X:5" in add("Patient", "migraine")
+    _, added = fresh(me).study.fresh_consensus.get().derived.gold
+    assert (added.text, added.spans, added.label, added.concepts) == ("patient", ((8, 15),), "Disease", ("X:5",))

@@ -39,7 +39,7 @@ def test_a_title_study_from_the_first_admin_to_the_download(site, new_page, refe
     page.get_by_label("Or choose files").set_input_files(corpus)
     press(page, "Preview")
     page.get_by_label("Take").select_option("Title only")
-    expect(page.locator("td.text").first).to_have_text(titles[0][0])
+    expect(page.locator("td .text").first).to_have_text(titles[0][0])
     press(page, "Import 100 items")
     expect(page.get_by_text("The study has 100 items.")).to_be_visible()
 

@@ -127,8 +127,11 @@ def test_undo_redo_boundaries_skip_and_going_back(begin, admin):
     press(bench.page, "Back")
     expect(bench.mentions).to_have_text(["ovarian cancer"])
     bench.drag("migraine")
-    press(bench.page, "Submit")
-    expect(bench.text).to_have_text(TEXTS[2])
+    expect(bench.page.get_by_role("button", name="Skip")).to_be_hidden()
+    press(bench.page, "Forward")
+    expect(bench.text).to_have_text(TEXTS[1])
+    press(bench.page, "Back")
+    expect(bench.status).to_have_text("Submitted")
     assert bench.stored_words() == ["migraine", "ovarian cancer"]
     assert "Is this one concept?" in admin.get(f"{admin.study}progress/")
 

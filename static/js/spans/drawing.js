@@ -1,6 +1,6 @@
 // Drawing marks as tints and labelled bars, in lanes beneath the words. Only what is in view is drawn.
 
-import { endOf } from "./marks.js";
+import { attributesOf, endOf } from "./marks.js";
 import { firstWhere } from "./text.js";
 
 const LANE_PX = 16;
@@ -80,7 +80,7 @@ export class Drawing {
     for (const mark of this.marks.all) {
       const colour = `colour-${this.colourOf(mark.label)}`;
       const state = (mark.spans.length > 1 ? " piece" : "") + (mark === this.marks.selected ? " selected" : "");
-      const caption = [mark.concepts.length && "✓", mark.label, ...Object.keys(mark.attributes)].filter(Boolean).join(" ");
+      const caption = [mark.concepts.length && "✓", mark.label, ...attributesOf(mark)].filter(Boolean).join(" ");
       for (const [start, end] of mark.spans.filter(([start, end]) => start < last && end > first)) {
         for (const box of this.rectangles([Math.max(start, first), Math.min(end, last)]).filter((box) => box.width)) {
           shape(`tint ${colour}`, box, box.top, `${box.height}px`);

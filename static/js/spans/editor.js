@@ -1,7 +1,7 @@
 // The span task: what each button and key does to the marks, and the panel of the selected one.
 
 import { Drawing } from "./drawing.js";
-import { Marks, endOf } from "./marks.js";
+import { Marks, attributesOf, endOf } from "./marks.js";
 import { NOT_IN_VOCABULARY, Picker } from "./picker.js";
 import { Selecting } from "./selecting.js";
 import { ItemText, firstWhere } from "./text.js";
@@ -106,7 +106,7 @@ export class Editor {
   }
 
   #caption(mark) {
-    const details = [mark.label, ...mark.concepts.map((id) => this.#names.get(id) ?? id), ...Object.keys(mark.attributes)];
+    const details = [mark.label, ...mark.concepts.map((id) => this.#names.get(id) ?? id), ...attributesOf(mark)];
     return [this.#quote(mark).slice(0, 200), ...details].filter(Boolean).join(" · ");
   }
 
@@ -160,6 +160,7 @@ export class Editor {
   #select(mark) {
     this.marks.selected = mark;
     this.#mode = null;
+    if (mark) this.#label = Math.max(this.labels.indexOf(mark.label), 0);
     if (mark) this.selecting.reset(endOf(mark) - 1);
     if (mark) this.drawing.reveal(mark.spans[0]);
     if (mark) byId("spoken").textContent = this.#caption(mark);

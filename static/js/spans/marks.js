@@ -4,6 +4,7 @@ const STEPS_KEPT = 200;
 
 const startOf = (mark) => mark.spans[0][0];
 export const endOf = (mark) => mark.spans.at(-1)[1];
+export const attributesOf = (mark) => Object.entries(mark.attributes).map(([name, value]) => (value === true ? name : `${name}: ${value}`));
 const identity = (mark) => `${mark.spans} ${mark.label}`;
 
 export class Marks {
