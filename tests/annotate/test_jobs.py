@@ -148,3 +148,10 @@ def test_each_recognizer_runs_from_its_button(name):
     scenes.work()
     run = me.study.runs.get()
     assert (run.recognizer, run.mention_count) == (name, 2)
+
+
+def test_the_recognizers_page_waits_for_a_vocabulary_that_is_being_compiled(coordinator):
+    jobs.start_compiling(by=coordinator, uploads=[scenes.upload(coordinator, scenes.VOCABULARY, "v.csv")])
+    response = scenes.browser_of(coordinator).get(reverse("runs", args=[coordinator.study_id]))
+    assert response.context["activity"].is_busy
+    assert "needs a vocabulary" not in scenes.text_of(response)

@@ -73,7 +73,7 @@ def test_a_title_study_from_the_first_admin_to_the_download(site, new_page, refe
     press(page, "Vocabulary")
     page.get_by_label("Vocabulary files").set_input_files(vocabulary)
     press(page, "Upload vocabulary")
-    expect(page.get_by_text("11,915 concepts")).to_be_visible()
+    expect(page.get_by_text("11,915 concepts with")).to_be_visible()
     press(page, "Recognizers")
     press(page, "Run the dictionary on 100 items")
     press(page, "Run 1: dictionary")

@@ -14,8 +14,8 @@ from scipy import stats
 
 
 def words(phrase):
-    """Lower case, without possessives, and without the "s" of a plural."""
-    found = re.findall(r"[a-z0-9]+", phrase.lower().replace("'s", ""))
+    """Lower case, with "-or" for "-our", without possessives, and without the "s" of a plural."""
+    found = re.findall(r"[a-z0-9]+", re.sub(r"(?<=\w{3})our", "or", phrase.lower()).replace("'s", ""))
     return tuple(re.sub(r"(?<=\w\w[^siu])s$", "", re.sub("ies$", "y", word)) for word in found)
 
 
@@ -54,6 +54,8 @@ class Medic:
                 self.preferred[row["id"]] = words(row["name"])
                 for name in filter(None, [row["name"], *row["synonyms"].split("|")]):
                     self.names[words(name)].add(row["id"])
+                    if name.count(", ") == 1:
+                        self.names[words(" ".join(reversed(name.split(", "))))].add(row["id"])
 
     def meaning(self, phrase, context):
         """A concept id, or else the phrase's words. `context` is the ids that are named beyond doubt."""
@@ -86,8 +88,12 @@ def _matches(phrases, found, medic):
     """For each concept that people gave, the found concepts that match it exactly, and at least partly."""
     names = defaultdict(set)
     for mention in found:
-        [concept] = mention["concepts"]
-        names[concept] |= {words(mention["text"]), medic.preferred[concept]}
+        written = words(mention["text"])
+        for concept in mention["concepts"]:
+            names[concept] |= {
+                medic.preferred[concept],
+                *([written] if concept in medic.names.get(written, ()) else []),
+            }
     exact, partial = defaultdict(set), defaultdict(set)
     for phrase in phrases:
         meaning, whole = medic.meaning(phrase, medic.certain(phrases)), words(phrase)
@@ -101,7 +107,7 @@ def score_table(gold, run, answers, medic):
     """The rows of the results page, from each title's gold phrases, found mentions and annotators' lists."""
     fractions = defaultdict(list)
     for phrases, found, lists in zip(gold, run, zip(*answers, strict=True), strict=True):
-        distinct = len({mention["concepts"][0] for mention in found})
+        distinct = len({concept for mention in found for concept in mention["concepts"]})
         weak = _matches([*phrases, *(phrase for given in lists for phrase in given)], found, medic)
         for level, matches in _matches(phrases, found, medic).items():
             fractions[f"Recall, {level}"].append((sum(map(bool, matches.values())), len(matches)))
