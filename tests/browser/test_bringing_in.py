@@ -55,4 +55,4 @@ def test_four_curators_brat_folders_become_gold_in_bioc(site, new_page, referenc
     ]
     press(page, "Results")
     agreement = goldsmith("agree", folder, "--json")["overlap"]["pairwise_f1"]["value"]
-    expect(page.locator("#agreement strong")).to_have_text(f"{agreement:.1%}")
+    expect(page.locator("#agreement p strong")).to_have_text(f"{agreement:.1%}")

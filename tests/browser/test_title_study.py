@@ -115,7 +115,7 @@ def test_a_title_study_from_the_first_admin_to_the_download(site, new_page, refe
 
     # 7. The results
     press(page, "Results")
-    expect(page.locator("#agreement strong")).to_have_text(f"{title_study.agreement(answers, medic):.1%}")
+    expect(page.locator("#agreement p strong")).to_have_text(f"{title_study.agreement(answers, medic):.1%}")
     shown = {
         row.locator("th").inner_text(): row.locator("td").all_inner_texts()
         for row in page.locator("#scores tbody tr").all()
