@@ -138,8 +138,8 @@ def start_report(*, by: Member, release: Release, run: Run | None) -> Report:
 
 def report_on_latest(*, by: Member) -> None:
     """Have the results ready before anyone asks. Call this while holding the study's lock."""
-    if release := by.study.releases.exclude(number=None).order_by("number").last():
-        start_report(by=by, release=release, run=by.study.runs.exclude(number=None).order_by("number").last())
+    if release := by.study.latest_release:
+        start_report(by=by, release=release, run=by.study.latest_run)
 
 
 def cancel_job(*, job: Job) -> None:

@@ -72,7 +72,7 @@ def compared(
 ) -> Differences:
     study = annotator.study
     given = [m for m in answer.submitted.mentions if m.spans not in unsettled] if answer.submitted else []
-    asked = Asked(annotator.links and annotator.may_read_vocabulary, [attribute.name for attribute in study.attributes])
+    asked = Asked(annotator.may_link, [attribute.name for attribute in study.attributes])
     return differences(answer.item.text, gold, given, study.open_vocabulary(), asked)
 
 

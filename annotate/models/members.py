@@ -84,6 +84,10 @@ class Member(models.Model):
         vocabulary = self.study.vocabulary
         return vocabulary is not None and (self.user_id is not None or not vocabulary.stored.licensed)
 
+    @property
+    def may_link(self) -> bool:
+        return self.links and self.may_read_vocabulary
+
 
 class Invitation(models.Model):
     study = models.ForeignKey("Study", models.CASCADE, related_name="invitations")

@@ -61,6 +61,10 @@ class Round(models.Model):
         return self.places - self.scope_count * (self.scope == Round.Scope.UNANSWERED)
 
     @property
+    def size_without_practice(self) -> int:
+        return self.size - (self.items.filter(practice__isnull=False).count() if self.study.practice_count else 0)
+
+    @property
     def items(self) -> models.QuerySet["Item"]:
         if self.scope == Round.Scope.CHOSEN:
             return self.study.items.filter(pk__in=self.chosen.values("item"))

@@ -9,7 +9,7 @@ from annotate.models.schemes import Attribute
 from vocabulary.lookup import Vocabulary
 
 if TYPE_CHECKING:
-    from annotate.models import Consensus, Item, Round
+    from annotate.models import Consensus, Item, Release, Round, Run
 
 
 class Question(msgspec.Struct, frozen=True):
@@ -75,6 +75,14 @@ class Study(models.Model):
     @property
     def stale_consensus(self) -> models.QuerySet["Consensus"]:
         return self.consensus.filter(fresh_for__lt=self.rules_version)
+
+    @property
+    def latest_release(self) -> "Release | None":
+        return self.releases.exclude(number=None).order_by("number").last()
+
+    @property
+    def latest_run(self) -> "Run | None":
+        return self.runs.exclude(number=None).order_by("number").last()
 
     def open_vocabulary(self) -> Vocabulary | None:
         return self.vocabulary.opened if self.vocabulary else None

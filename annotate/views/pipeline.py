@@ -37,8 +37,8 @@ def pipeline(study: Study) -> list[Step]:
     annotators = study.members.exclude(annotator_number=None)
     joined = annotators.count()
     voting = sum(member.answers.exclude(submitted=None).exists() for member in annotators.filter(exclusion_reason=""))
-    release = study.releases.exclude(number=None).order_by("number").last()
-    run = study.runs.exclude(number=None).order_by("number").last()
+    release = study.latest_release
+    run = study.latest_run
     current = release is not None and (release.study_version == study.version or bool(release.summary.imported_from))
     counting = "Votes are being counted." if study.stale_consensus.exists() else ""
     answered = bool(totals["items"] or counting)

@@ -20,11 +20,7 @@ _MOST_ANNOTATORS = 100
 
 
 def _planned_answers(current: Round, annotators: int) -> int:
-    size = (
-        current.size - current.items.filter(practice__isnull=False).count()
-        if current.study.practice_count
-        else current.size
-    )
+    size = current.size_without_practice
     return size * current.overlap + size * current.doubled // 100 if current.overlap else size * annotators
 
 

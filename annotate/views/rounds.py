@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from annotate.access import needs_role
 from annotate.actions.rounds import MOST_CHOSEN, Plan, open_feedback, set_practice, start_round
-from annotate.models import Item, Member, Release, Role, Round, Study
+from annotate.models import Item, Member, Role, Round, Study
 from annotate.models.rounds import PRACTICE_ROUND
 from annotate.views.forms import Form
 from annotate.views.pages import showing_refusals, study_page
@@ -32,18 +32,12 @@ _ASSIGNMENTS = {
 
 def _items_with_ids(study: Study, listed: str) -> list[Item]:
     # An id may hold spaces, so several lines are taken as one id each.
-    keys = list(
-        dict.fromkeys(
-            filter(
-                None,
-                map(str.strip, listed.splitlines() if "\n" in listed.strip() else listed.replace(",", " ").split()),
-            )
-        )
-    )
-    found = {item.key: item for item in study.items.filter(key__in=keys[: MOST_CHOSEN + 1]).only("key")}
-    if unknown := [key for key in keys[: MOST_CHOSEN + 1] if key not in found]:
+    parts = listed.splitlines() if "\n" in listed.strip() else listed.replace(",", " ").split()
+    keys = list(dict.fromkeys(filter(None, map(str.strip, parts))))[: MOST_CHOSEN + 1]
+    found = {item.key: item for item in study.items.filter(key__in=keys).only("key")}
+    if unknown := [key for key in keys if key not in found]:
         raise InputError(f"The study has no item with the id {excerpt(unknown[0])}.")
-    return [found[key] for key in keys[: MOST_CHOSEN + 1]]
+    return [found[key] for key in keys]
 
 
 class RoundForm(Form):
@@ -91,10 +85,6 @@ class PracticeForm(Form):
     )
 
 
-def _latest_release(study: Study) -> Release | None:
-    return study.releases.exclude(number=None).order_by("number").last()
-
-
 def _page(request: HttpRequest, me: Member, **forms_sent: Form) -> HttpResponse:
     study = me.study
     practice = "\n".join(study.practice.order_by("pk").values_list("item__key", flat=True))
@@ -126,7 +116,7 @@ def practice(request: HttpRequest, me: Member) -> HttpResponse:
             items = _items_with_ids(me.study, form.cleaned_data["practice_ids"])
             set_practice(
                 by=me,
-                release=_latest_release(me.study),
+                release=me.study.latest_release,
                 items=items,
                 qualifying_score=form.cleaned_data["qualifying_score"],
             )
@@ -138,5 +128,5 @@ def practice(request: HttpRequest, me: Member) -> HttpResponse:
 @needs_role(Role.COORDINATOR)
 def allow_feedback(request: HttpRequest, me: Member, number: int) -> HttpResponse:
     with showing_refusals(request):
-        open_feedback(by=me, past=get_object_or_404(me.study.rounds, number=number), release=_latest_release(me.study))
+        open_feedback(by=me, past=get_object_or_404(me.study.rounds, number=number), release=me.study.latest_release)
     return redirect("rounds", me.study_id)

@@ -75,15 +75,14 @@ def survey(request: HttpRequest, me: Member) -> HttpResponse:
 
 def _bench(me: Member, current: Round, context: dict[str, object]) -> dict[str, object]:
     study = me.study
-    practice_within = current.items.filter(practice__isnull=False).count() if study.practice_count else 0
     start = {
         "turn": turn_json(me, take_turn(annotator=me)),
         "task": study.task,
         "labels": study.labels,
-        "links": me.links and me.may_read_vocabulary,
+        "links": me.may_link,
         "completes": context["completes"],
         "round": current.number,
-        "total": None if current.overlap else current.size - practice_within,
+        "total": None if current.overlap else current.size_without_practice,
         "practice": study.practice_count,
         "scope": context["draft_scope"],
         "answers_url": reverse("save_answer", args=[me.pk, 0]).removesuffix("0/"),
