@@ -4,17 +4,14 @@ from typing import Any
 
 import msgspec
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST, require_safe
 
 from annotate.access import needs_role
 from annotate.actions.decisions import decide, undo_decisions
 from annotate.actions.marks import new_mark
-from annotate.actions.studies import choose_rule
 from annotate.models import Consensus, Member, Role, Study
-from annotate.rendering.words import RULE_NAMES
 from annotate.views.forms import Form
 from annotate.views.jobs import activity_of
 from annotate.views.pages import study_page
@@ -27,10 +24,6 @@ from corpus.words import has_words
 from evaluation.adjudication import Verdict
 
 _FILTERS = {"disputed": {"open_disputes__gt": 0}, "flagged": {"flagged_decisions__gt": 0}, "all": {}}
-
-
-class RuleForm(Form):
-    rule = forms.ChoiceField(label="A concept is gold when listed by", choices=list(RULE_NAMES.items()))
 
 
 class DecisionForm(Form):
@@ -101,20 +94,8 @@ def consensus(request: HttpRequest, me: Member) -> HttpResponse:
         "show": show,
         "rows": shown[:25],
         "next_after": shown[24].position if shown[25:] else None,
-        "rule_form": RuleForm(initial={"rule": me.study.rule}),
     }
     return study_page(request, me, "study/consensus.html", "consensus", **context)
-
-
-@require_POST
-@needs_role(Role.COORDINATOR)
-def rule(request: HttpRequest, me: Member) -> HttpResponse:
-    form = RuleForm.of(request)
-    if form.is_valid():
-        choose_rule(by=me, rule=form.cleaned_data["rule"])
-    else:
-        messages.error(request, "Choose one of the listed rules.")
-    return redirect("consensus", me.study_id)
 
 
 @require_POST

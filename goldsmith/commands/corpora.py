@@ -43,7 +43,7 @@ def consensus(
             yield consensus_of(document if no_clean else cleaned(document, vocabulary), passes, vocabulary)
         if not any(voters):
             raise InputError(f"{path.name}: it holds no answers, so there is no consensus to form.")
-        if short := sum(items for count, items in voters.items() if count and not passes(count, count)):
+        if short := sum(items for count, items in voters.items() if count and not passes.passes(count, count)):
             click.echo(f"Note: {short:,} item(s) have too few annotators for anything to pass this rule.", err=True)
         if voters[1]:
             click.echo(f"Note: {voters[1]:,} item(s) had only one annotator.", err=True)

@@ -73,7 +73,7 @@ ROUTES = {
     "round": ("POST", MANAGERS),
     "cleaning": ("GET", SEERS),
     "consensus": ("GET", SEERS),
-    "rule": ("POST", MANAGERS),
+    "rule": ("GET POST", MANAGERS),
     "decide": ("POST", SEERS),
     "undo": ("POST", SEERS),
     "releases": ("GET POST", MANAGERS),
