@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.tools import DATA, Figures, goldsmith
 from corpus.files import Source
 from corpus.formats.reading import read_documents
-from recognizers import RECOGNIZERS, make_recognizer
+from recognizers import make_recognizer
 from vocabulary.loading import compiled_path
 from vocabulary.lookup import Vocabulary
 
@@ -18,7 +18,7 @@ _CORPORA = {
 
 
 def measure(folder: Path) -> Figures:
-    for name in RECOGNIZERS:
+    for name in ("dictionary", "mapper"):
         for title, (corpus, source, options) in _CORPORA.items():
             gold, vocab, run = DATA / corpus / "dev.pubtator.txt", DATA / "vocabularies" / source, folder / "run.jsonl"
             goldsmith("recognize", gold, "--with", name, "--vocab", vocab, "--out", run)

@@ -3,9 +3,12 @@ from hashlib import blake2b
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 # Half-open, in Unicode code points, into the untouched text.
 Span = tuple[int, int]
+# In a recognizer's output, the key in `meta` that says why an item has no answer.
+FAILURE = "recognizer_failure"
 
 
 class Mention(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -36,6 +39,12 @@ class Document(Struct, frozen=True, omit_defaults=True):
 
 def quote(text: str, spans: Sequence[Span]) -> str:
     return " ".join(text[start:end] for start, end in spans)
+
+
+def without_failure(document: Document) -> Document:
+    if FAILURE not in document.meta:
+        return document
+    return replace(document, meta={key: value for key, value in document.meta.items() if key != FAILURE})
 
 
 def title_length(document: Document) -> int:

@@ -1,10 +1,11 @@
 """How a recognizer explains itself: the phrases that it saw, and what it considered for each."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from msgspec import Struct
 
-from corpus.documents import Span
+from corpus.documents import Mention, Span
 
 
 class Fate(StrEnum):
@@ -13,9 +14,11 @@ class Fate(StrEnum):
     OUTRANKED = "outranked"
     # The best mapping of the phrase uses its words otherwise.
     NOT_IN_BEST_MAPPING = "not in the best mapping"
+    # It won its words, and then a rule about the text as a whole removed it.
+    SET_ASIDE = "set aside"
 
 
-class TracedCandidate(Struct, frozen=True):
+class TracedCandidate(Struct, frozen=True, omit_defaults=True):
     concept: str
     # The vocabulary's name that matched, and the words that it matched.
     name: str
@@ -25,12 +28,18 @@ class TracedCandidate(Struct, frozen=True):
     # What the score is made of.
     reasons: dict[str, float]
     fate: Fate
+    # Whatever the fate and the figures do not say, in a sentence or two.
+    note: str = ""
+
+    def lies_in(self, mention: Mention) -> bool:
+        spans = mention.spans
+        return bool(spans) and spans[0][0] <= self.spans[0][0] and self.spans[-1][1] <= spans[-1][1]
 
 
 class TracedPhrase(Struct, frozen=True):
     span: Span
     head: Span
-    # Best first.
+    # Ranked, the best first.
     candidates: tuple[TracedCandidate, ...]
     # None where there is no candidate.
     mapping_score: float | None
@@ -38,3 +47,13 @@ class TracedPhrase(Struct, frozen=True):
 
 class Trace(Struct, frozen=True):
     phrases: tuple[TracedPhrase, ...]
+
+
+def trace_of_mentions(mentions: Iterable[Mention]) -> Trace:
+    """All that can be said without the recognizer's help: each mention is a phrase, and its concepts were chosen."""
+    phrases = []
+    for mention in (mention for mention in mentions if mention.spans):
+        score, whole = 1.0 if mention.score is None else mention.score, (mention.spans[0][0], mention.spans[-1][1])
+        chosen = [TracedCandidate(concept, "", mention.spans, score, {}, Fate.CHOSEN) for concept in mention.concepts]
+        phrases.append(TracedPhrase(whole, whole, tuple(chosen), score if chosen else None))
+    return Trace(tuple(phrases))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from corpus.documents import Document, Mention
+from corpus.documents import FAILURE, Document, Mention
 from corpus.errors import InputError, excerpt
 from corpus.identifiers import linked_ids
 from evaluation.scores import Score, Scorer
@@ -20,6 +20,8 @@ class Comparison:
     missing_items: int
     # The system's items that nobody annotated.
     unscored_items: int
+    # Gold items on which the system failed. It gave no answer to them, so they are in no figure.
+    failed_items: int
 
 
 def compare(
@@ -38,17 +40,21 @@ def compare(
             given = [mention for answer in lists for mention in answer]
         scorer.add(only_answer(item), _within_subset(found, vocabulary), given)
 
-    unscored = 0
+    unscored = failed = 0
     for document in system:
-        if item := wanted.pop(document.id, None):
-            score(item, only_answer(_same_item(document, item)))
-        else:
+        if not (item := wanted.pop(document.id, None)):
             unscored += 1
+        elif document.meta.get(FAILURE):
+            failed += 1
+        else:
+            score(item, only_answer(_same_item(document, item)))
+    if failed and not scorer.items:
+        raise InputError("the recognizer failed on every annotated gold item.")
     if not scorer.items:
         raise InputError("it has no item with the id of an annotated gold item.")
     for item in wanted.values():
         score(item, [])
-    return Comparison(scorer.scores(), scorer.items, len(wanted), unscored)
+    return Comparison(scorer.scores(), scorer.items, len(wanted), unscored, failed)
 
 
 def only_answer(document: Document) -> list[Mention]:

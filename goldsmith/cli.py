@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from corpus.errors import InputError
-from goldsmith.commands import converting, corpora, figures, servers, vocabularies
+from goldsmith.commands import converting, corpora, figures, recognizing, servers, vocabularies
 
 
 class _Commands(click.Group):
@@ -29,7 +29,7 @@ class _Commands(click.Group):
         vocabularies.vocab,
         converting.convert,
         corpora.consensus,
-        corpora.recognize,
+        recognizing.recognize,
         figures.agree,
         figures.score,
     ],

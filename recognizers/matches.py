@@ -26,6 +26,8 @@ class Match(NamedTuple):
     score: float = 1.0
     # Words inside it that are no part of it.
     skipped: tuple[int, ...] = ()
+    # The name key behind each reading, for the dictionary's trace.
+    keys: tuple[str, ...] = ()
 
     def spans(self, words: Words) -> tuple[Span, ...]:
         if not self.skipped:
@@ -119,7 +121,7 @@ def mentions_of(text: str, words: Words, matches: list[Match], defined: list[Def
     mentions = []
     for match in matches:
         spans = match.spans(words)
-        if _is_part_of_a_code(text, spans[0][0], spans[-1][1]) or _is_ruled_out(words, match):
+        if _is_part_of_a_code(text, spans[0][0], spans[-1][1]) or _is_ruled_out(words, match.first):
             continue
         chosen, score = [], match.score
         for concepts in match.readings:
@@ -130,6 +132,17 @@ def mentions_of(text: str, words: Words, matches: list[Match], defined: list[Def
                 chosen.append(likeliest[0])
         mentions.append(Mention(quote(text, spans), spans, concepts=tuple(chosen), score=score))
     return mentions
+
+
+def objection(text: str, words: Words, first: int, after: int) -> str:
+    """Which rule of `mentions_of` removed a name at these words, or "" if none can have."""
+    if _is_part_of_a_code(text, *words.span(first, after)):
+        return "These letters are part of a code."
+    if _is_ruled_out(words, first):
+        return "It comes straight after “non”."
+    if len(text) > LONGEST_QUERY and _is_doubtful(words.quote(first, after).removesuffix("s")):
+        return "A text of this length must define a short acronym, or name its concept in full."
+    return ""
 
 
 def _without_stray_acronyms(words: Words, matches: list[Match], defined: list[Definition]) -> list[Match]:
@@ -153,9 +166,9 @@ def _is_doubtful(phrase: str) -> bool:
     return is_acronym(phrase) and (len(phrase) < _SHORTEST_TRUSTED_ACRONYM or not phrase.isalpha())
 
 
-def _is_ruled_out(words: Words, match: Match) -> bool:
+def _is_ruled_out(words: Words, first: int) -> bool:
     """A "non-epileptic" attack is no epilepsy."""
-    return words.forms[match.first - 1] == "non" and words.is_joined(match.first)
+    return words.forms[first - 1] == "non" and words.is_joined(first)
 
 
 def _is_part_of_a_code(text: str, start: int, end: int) -> bool:

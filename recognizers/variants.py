@@ -60,6 +60,10 @@ def closeness(distance: int) -> float:
     return 4 / (distance + 4)
 
 
+def distance_of(score: float) -> int:
+    return round(4 / score - 4)
+
+
 @lru_cache(maxsize=1 << 16)
 def variants_of(form: str) -> Variants:
     """The form itself comes first."""

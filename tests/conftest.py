@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from click.testing import CliRunner
 from hypothesis import settings as hypothesis
 
 from goldsmith.cli import main
+from recognizers.plugins import plugged_in
 from tests.builders import vocabulary_of
 from tests.mock_server import imitate_pubmed, mock_server
 
@@ -66,3 +68,37 @@ def pubmed(monkeypatch):
         monkeypatch.setenv("NCBI_API_KEY", "our-key")
         monkeypatch.setattr("corpus.pubmed._RETRY_SECONDS", (0, 0))
         yield server
+
+
+@pytest.fixture
+def plug_in(tmp_path_factory, monkeypatch):
+    """Lay a module out as pip installs it, with these entry points, and let Python find it."""
+
+    def install(module, source, entry_points):
+        folder = tmp_path_factory.mktemp("site-packages")
+        (folder / f"{module}.py").write_text(source)
+        (details := folder / f"{module}-1.0.dist-info").mkdir()
+        (details / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {module}\nVersion: 1.0\n")
+        lines = [f"{name} = {value}" for name, value in entry_points.items()]
+        (details / "entry_points.txt").write_text("\n".join(["[goldsmith.recognizers]", *lines]))
+        monkeypatch.syspath_prepend(folder)
+        monkeypatch.delitem(sys.modules, module, raising=False)
+        plugged_in.cache_clear()
+
+    yield install
+    plugged_in.cache_clear()
+
+
+@pytest.fixture
+def brittle(plug_in):
+    """A recognizer called "brittle": the dictionary, except that it fails on any text with "aspirin"."""
+    source = """
+from recognizers.dictionary import Dictionary
+
+class Brittle(Dictionary):
+    def recognize(self, text):
+        if "aspirin" in text.lower():
+            raise ValueError("no <b>drugs</b>")
+        return super().recognize(text)
+"""
+    plug_in("brittle", source, {"brittle": "brittle:Brittle"})

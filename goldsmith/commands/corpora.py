@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
-from msgspec.structs import replace
 
 from corpus.documents import Document
 from corpus.errors import InputError
@@ -13,7 +12,6 @@ from evaluation.cleaning import cleaned
 from evaluation.consensus import consensus_of, rule_named
 from goldsmith.commands import inputs, outputs
 from goldsmith.commands.vocabulary_options import vocabulary_options
-from recognizers import RECOGNIZERS, make_recognizer
 from vocabulary.lookup import Vocabulary
 
 
@@ -49,17 +47,3 @@ def consensus(
             click.echo(f"Note: {voters[1]:,} item(s) had only one annotator.", err=True)
 
     outputs.write_corpus(agreed(), out, to)
-
-
-@click.command()
-@inputs.input_argument
-@click.option("--with", "name", required=True, metavar="|".join(RECOGNIZERS), help="The recognizer.")
-@vocabulary_options(required=True)
-@outputs.corpus_options
-def recognize(path: Path, name: str, vocabulary: Vocabulary, out: Path, to: str | None) -> None:
-    """Find a vocabulary's concepts in each item."""
-    recognizer = make_recognizer(name, vocabulary)
-    documents = inputs.read_input(path)
-    outputs.write_corpus(
-        (replace(item, annotations={name: recognizer.recognize(item.text)}) for item in documents), out, to
-    )

@@ -105,6 +105,10 @@ def score(
             click.echo(
                 f"Note: {name} lacks {comparison.missing_items:,} gold item(s), which count as missed.", err=True
             )
+        if comparison.failed_items:
+            click.echo(
+                f"Warning: {name} failed on {comparison.failed_items:,} item(s), which are not scored.", err=True
+            )
     if as_json:
         outputs.print_json({"systems": [_as_json(name, comparison) for name, comparison in comparisons]})
     else:
@@ -141,12 +145,13 @@ def _read_answers(
 
 
 def _as_json(name: str, comparison: Comparison) -> dict[str, object]:
-    counts = {key: getattr(comparison, key) for key in ("items", "missing_items", "unscored_items")}
+    counts = {key: getattr(comparison, key) for key in ("items", "missing_items", "unscored_items", "failed_items")}
     return {"name": name, **counts, **comparison.scores}
 
 
 def _print_comparison(name: str, comparison: Comparison) -> None:
-    click.echo(f"{name}: {comparison.items:,} item(s)\n")
+    failed = f", without {comparison.failed_items:,} on which it failed" if comparison.failed_items else ""
+    click.echo(f"{name}: {comparison.items:,} item(s){failed}\n")
     defined = {level: result for level, result in comparison.scores.items() if not result.undefined}
     headings = ("Recall", "Precision", "Weak precision")
     pooled: list[tuple[str, ...]] = [("Pooled", *headings, "F1", "Gold", "Found")]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,16 @@ import msgspec
 
 from corpus.documents import Document
 from corpus.errors import InputError
-from corpus.files import check_writable
+from corpus.files import check_writable, replacing
 from corpus.formats.checks import mentions_lost
 from corpus.formats.writing import WRITERS, write_documents
+from corpus.traces import Trace
 from goldsmith.commands.inputs import NEW_FILE
 
 _Command = Callable[..., None]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
+traces_option = click.option("--traces", type=NEW_FILE, help="Also write phrases and candidates, as JSON Lines.")
 
 
 def out_option(help: str, kind: click.Path = NEW_FILE) -> Callable[[_Command], _Command]:
@@ -55,6 +58,21 @@ def write_corpus(documents: Iterable[Document], out: Path, to: str | None) -> No
         click.echo(f"Note: this format cannot hold {kind}: {count:,} left out.", err=True)
     mentions = counts["mentions"] - mentions_lost(left_out)
     click.echo(f"Wrote {counts['items']:,} item(s) and {mentions:,} mention(s) to {out}.", err=True)
+
+
+@contextmanager
+def writing_traces(path: Path | None) -> Iterator[Callable[[str, Trace | None], object]]:
+    """JSON Lines of each item's id and phrases. Without a path, nothing is written."""
+    if path is None:
+        yield lambda key, trace: None
+        return
+    others = [value for name, value in click.get_current_context().params.items() if name != "traces"]
+    if any(isinstance(other, Path | str) and Path(other).resolve() == path.resolve() for other in others):
+        raise InputError(f"{path} is also an input or the output. Give --traces another name.")
+    with replacing(path) as file:
+        yield (
+            lambda key, trace: trace and file.write(msgspec.json.encode({"id": key, "phrases": trace.phrases}) + b"\n")
+        )
 
 
 def print_json(value: object) -> None:

@@ -72,7 +72,7 @@ class Lookup:
             if distance == SYNONYM and after - first == 1:
                 continue
             if concepts := self._names.concepts(key, phrase):
-                return Match(first, after, (concepts,), closeness(distance))
+                return Match(first, after, (concepts,), closeness(distance), (), (key,))
         return None
 
 

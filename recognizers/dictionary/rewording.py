@@ -38,7 +38,8 @@ def coordinated(words: Words, match: Match, lookup: Lookup) -> Match:
         end = _conjunct_end(words, match.first, in_a_list=len(match.readings) > 1)
         if end is None or not (conjunct := _conjunct(words, end, shared, lookup)):
             break
-        match = Match(conjunct.first, match.after, conjunct.readings + match.readings, min(match.score, conjunct.score))
+        readings, keys = conjunct.readings + match.readings, conjunct.keys + match.keys
+        match = Match(conjunct.first, match.after, readings, min(match.score, conjunct.score), keys=keys)
     return match
 
 

@@ -8,6 +8,7 @@ from corpus.traces import Fate, Trace, TracedCandidate, TracedPhrase
 from corpus.words import name_key
 from recognizers.abbreviations import Definition, definitions
 from recognizers.english import CLOSED_CLASS
+from recognizers.explaining import Explainer
 from recognizers.mapper.candidates import Candidate, CandidateFinder
 from recognizers.mapper.mappings import Group, Mapping, best_groups, best_mappings
 from recognizers.mapper.phrases import Phrase, as_one_phrase, phrases, with_shared_heads
@@ -39,9 +40,7 @@ class Mapper:
         self._top_ranked_only, self._longest_match = top_ranked_only, longest_match
 
     def recognize(self, text: str) -> list[Mention]:
-        words, defined, analyses = self._read(text)
-        matches = with_abbreviations(words, self._matches(words, analyses), defined, self._names)
-        return mentions_of(text, words, matches, defined)
+        return self._mentions(text, *self._read(text))
 
     def link(self, phrase: str) -> list[Mention]:
         """The concepts of a text that is known to be one phrase, best first."""
@@ -51,8 +50,17 @@ class Mapper:
         return mentions_of(phrase, words, sorted(matches, key=lambda match: -match.score), [])
 
     def trace(self, text: str) -> Trace:
-        words, _, analyses = self._read(text)
-        return Trace(tuple(_traced(words, analysis) for analysis in analyses if _is_shown(analysis)))
+        words, defined, found = self._read(text)
+        analyses = list(found)
+        phrases = (_traced(words, one, self._winners(one)) for one in analyses if _is_shown(one))
+        explainer = Explainer(text, words, defined, self._mentions(text, words, defined, analyses))
+        return explainer.trace(phrases, self._names.vocabulary)
+
+    def _mentions(
+        self, text: str, words: Words, defined: list[Definition], analyses: Iterable[_Analysis]
+    ) -> list[Mention]:
+        matches = with_abbreviations(words, self._matches(words, analyses), defined, self._names)
+        return mentions_of(text, words, matches, defined)
 
     def _read(self, text: str) -> tuple[Words, list[Definition], Iterable[_Analysis]]:
         words = Words(without_citations(text))
@@ -68,11 +76,10 @@ class Mapper:
         return _Analysis(phrase, candidates, groups, best_mappings(phrase.shape, groups) if groups else [])
 
     def _matches(self, words: Words, analyses: Iterable[_Analysis]) -> list[Match]:
-        matches = []
-        for phrase, _, groups, mappings in analyses:
-            for group in mappings[0].groups if mappings and self._top_ranked_only else groups:
-                matches.append(_match(words, phrase, group))
-        return sorted(matches)
+        return sorted(_match(words, one.phrase, group) for one in analyses for group in self._winners(one))
+
+    def _winners(self, analysis: _Analysis) -> list[Group]:
+        return analysis.mappings[0].groups if analysis.mappings and self._top_ranked_only else analysis.groups
 
 
 def _match(words: Words, phrase: Phrase, group: Group) -> Match:
@@ -89,10 +96,10 @@ def _is_shown(analysis: _Analysis) -> bool:
     return bool(analysis.candidates) or not analysis.phrase.borrowed
 
 
-def _traced(words: Words, analysis: _Analysis) -> TracedPhrase:
+def _traced(words: Words, analysis: _Analysis, winners: list[Group]) -> TracedPhrase:
     phrase, candidates, groups, mappings = analysis
     fates = {candidate: Fate.NOT_IN_BEST_MAPPING for group in groups for candidate in group}
-    fates |= {candidate: Fate.CHOSEN for mapping in mappings[:1] for group in mapping.groups for candidate in group}
+    fates |= {candidate: Fate.CHOSEN for group in winners for candidate in group}
     traced = [
         TracedCandidate(
             candidate.concept,

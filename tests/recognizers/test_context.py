@@ -2,14 +2,14 @@
 
 import pytest
 
-from recognizers import RECOGNIZERS
+from recognizers import make_recognizer
 
 ABSTRACT = "We followed them for a year. " * 11
 
 
-@pytest.fixture(params=RECOGNIZERS)
+@pytest.fixture(params=["dictionary", "mapper"])
 def found(request, clinic):
-    recognizer = RECOGNIZERS[request.param](clinic)
+    recognizer = make_recognizer(request.param, clinic)
     return lambda text: [(mention.text, *mention.concepts) for mention in recognizer.recognize(text)]
 
 

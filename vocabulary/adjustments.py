@@ -1,0 +1,87 @@
+"""The 2009 paper's adjustments. They only ever remove from a recognizer's output, so trying others needs no new run."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from corpus.documents import Mention
+from corpus.errors import InputError, excerpt
+from corpus.identifiers import linked_ids, parse_id
+from corpus.words import name_key
+from vocabulary.lookup import Vocabulary
+from vocabulary.subsets import chosen_types
+
+
+class Adjustments(Struct, frozen=True, omit_defaults=True):
+    # The lowest score that passes. A mention without a score always does.
+    threshold: float = 0.0
+    # The semantic types to keep, written as in a `Subset`.
+    types: tuple[str, ...] = ()
+    blocked: tuple[str, ...] = ()
+    # The words of a mention, and a concept that they must not be linked to.
+    blocked_pairs: tuple[tuple[str, str], ...] = ()
+
+
+def parse_pair(written: str) -> tuple[str, str]:
+    name, _, concept = written.rpartition("=")
+    if not name_key(name) or not concept.strip():
+        raise InputError(f"Write a blocked pair as NAME=ID, such as diabetes=C0011860, and not {excerpt(written)}.")
+    return name.strip(), concept.strip()
+
+
+def check_adjustments(adjustments: Adjustments, vocabulary: Vocabulary | None) -> None:
+    """A mistyped id would block nothing, and nobody would notice."""
+    Adjuster(adjustments, vocabulary)
+    for concept in (*adjustments.blocked, *(concept for _, concept in adjustments.blocked_pairs)):
+        if vocabulary and not vocabulary.with_id(concept):
+            raise InputError(f"The vocabulary has no concept {excerpt(concept)} to block. Give its id.")
+
+
+class Adjuster:
+    def __init__(self, adjustments: Adjustments, vocabulary: Vocabulary | None) -> None:
+        if not 0 <= adjustments.threshold <= 1:
+            raise InputError("A threshold lies between 0 and 1, as scores do.")
+        if adjustments.types and not vocabulary:
+            raise InputError("Semantic types need a vocabulary.")
+        self._threshold, self._vocabulary = adjustments.threshold, vocabulary
+        self._types = chosen_types(vocabulary.header, adjustments.types) if vocabulary and adjustments.types else None
+        self._blocked = set(map(self._standard, adjustments.blocked))
+        self._pairs = {(name_key(name), self._standard(concept)) for name, concept in adjustments.blocked_pairs}
+        self._looks_at_concepts = bool(adjustments.types or self._blocked or self._pairs)
+        self._link_objection = lru_cache(1 << 15)(self._objection_to_link)
+
+    def passing(self, mentions: Iterable[Mention]) -> list[Mention]:
+        """A mention of several concepts keeps those that pass."""
+        kept = [mention for mention in mentions if mention.score is None or mention.score >= self._threshold]
+        return list(filter(None, map(self._with_passing_links, kept))) if self._looks_at_concepts else kept
+
+    def objection(self, mention: Mention, concept: str = "") -> str:
+        """Why this concept of the mention does not pass, or "" if it does."""
+        if mention.score is not None and mention.score < self._threshold:
+            return "below the threshold"
+        return self._link_objection(mention.text, concept) if concept else ""
+
+    def _with_passing_links(self, mention: Mention) -> Mention | None:
+        linked = linked_ids(mention)
+        passing = [concept for concept in linked if not self._link_objection(mention.text, concept)]
+        if passing == linked:
+            return mention
+        return replace(mention, concepts=tuple(passing)) if passing else None
+
+    def _objection_to_link(self, words: str, concept_id: str) -> str:
+        standard = self._standard(concept_id)
+        if standard in self._blocked:
+            return "a blocked concept"
+        if (name_key(words), standard) in self._pairs:
+            return "a blocked pair"
+        # As with a subset, a concept that the vocabulary lacks has no type to be judged by.
+        concept = self._vocabulary and self._vocabulary.with_id(concept_id)
+        if concept and self._types is not None and self._types.isdisjoint(concept.types):
+            return "of another semantic type"
+        return ""
+
+    def _standard(self, concept_id: str) -> str:
+        concept = self._vocabulary and self._vocabulary.with_id(concept_id)
+        return concept.id if concept else parse_id(concept_id)[1]
