@@ -6,7 +6,7 @@ from typing import Concatenate, ParamSpec
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -15,6 +15,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from annotate.actions.members import admit_admin, unblind
 from annotate.models import Answer, Member, Role, Study, User
+from annotate.models.prepared import prepared
 
 P = ParamSpec("P")
 MemberView = Callable[Concatenate[HttpRequest, Member, P], HttpResponseBase]
@@ -37,12 +38,17 @@ def guest_ids(request: HttpRequest) -> list[int]:
     return list(request.session.get(_GUESTS, {}).values())
 
 
+@prepared
+def _annotator(pk: int) -> QuerySet[Member]:
+    return Member.objects.filter(pk=pk, annotator_number__isnull=False).select_related("study")
+
+
 def own_annotator(request: HttpRequest, member_id: int) -> Member | None:
     """The address names the annotator, so a tab left open never saves into the next person's survey."""
-    mine = Q(pk__in=guest_ids(request))
-    if member_id not in guest_ids(request) and (user := account_of(request)):
-        mine = Q(user=user)
-    return Member.objects.select_related("study").filter(mine, pk=member_id, annotator_number__isnull=False).first()
+    for member in _annotator(member_id):
+        if member.pk in guest_ids(request) or ((user := account_of(request)) and member.user_id == user.pk):
+            return member
+    return None
 
 
 def ask_to_sign_in(request: HttpRequest) -> HttpResponseBase:

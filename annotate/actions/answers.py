@@ -8,6 +8,7 @@ from django.utils import timezone
 from annotate.actions.derivation import mark_stale
 from annotate.actions.marks import read_marks
 from annotate.models import Answer, Item, Member, Revision, Round, Study
+from annotate.models.prepared import insert, prepared, update
 from annotate.models.rounds import PRACTICE_ROUND
 from corpus.documents import Mention
 from corpus.errors import InputError
@@ -46,9 +47,14 @@ def why_answers_are_locked(annotator: Member, current: Round) -> str:
     return ""
 
 
+@prepared
+def _lock_annotator(pk: int) -> QuerySet[Member]:
+    return Member.objects.select_for_update(no_key=True).only("unblinded_at").filter(pk=pk)
+
+
 def unlocked_round(annotator: Member) -> Round:
     # The lock puts all of one annotator's saves and submissions in a single order.
-    locked = Member.objects.select_for_update(no_key=True).only("unblinded_at").get(pk=annotator.pk)
+    [locked] = _lock_annotator(annotator.pk)
     current = annotator.study.current_round
     if reason := why_answers_are_locked(locked, current):
         raise InputError(reason)
@@ -80,18 +86,28 @@ def save_answer(*, annotator: Member, item: Item, save: Save) -> Revision:
         return append_revision(annotator, unlocked_round(annotator), item, save, content)[1]
 
 
+@prepared
+def _existing_answer(item: int, annotator: int, within: int) -> QuerySet[Answer]:
+    return Answer.objects.filter(item=item, annotator=annotator, round=within).select_related("latest")
+
+
 def _answer_to(annotator: Member, current: Round, item: Item) -> Answer:
     study = annotator.study
     is_practice = study.practice_count and study.practice.filter(item=item).exists()
     within = study.rounds.get(number=PRACTICE_ROUND) if is_practice else current
-    if answer := next(iter(annotator.answers.filter(round=within, item=item).select_related("latest")), None):
-        answer.item = item
+    for answer in _existing_answer(item.pk, annotator.pk, within.pk):
+        answer.item, answer.annotator = item, annotator
         return answer
     if study.uses_queue(current) or (
         current.scope != Round.Scope.ALL and not current.items.filter(pk=item.pk).exists()
     ):
         raise InputError("This item is not yours to answer now. Reload the page.")
-    return annotator.answers.create(round=current, item=item)
+    return insert(Answer(round=current, item=item, annotator=annotator))
+
+
+@prepared
+def _with_feedback(item: int, annotator: int) -> QuerySet[Answer]:
+    return Answer.objects.filter(Answer.WITH_FEEDBACK, item=item, annotator=annotator).only("pk")
 
 
 def append_revision(
@@ -122,10 +138,9 @@ def append_revision(
 
     origin = {"writer": save.writer, "sequence": save.sequence, "active_ms": save.active_ms}
     number, guideline = latest.number + 1 if latest else 1, annotator.study.guideline_number
-    informed = current.number > 1 and annotator.answers.filter(Answer.WITH_FEEDBACK, item=item).exists()
-    answer.latest = answer.revisions.create(
-        number=number, mentions=content.mentions, guideline=guideline, informed=informed, **said, **origin
-    )
+    informed = current.number > 1 and bool(_with_feedback(item.pk, annotator.pk))
+    context = {"answer": answer, "number": number, "guideline": guideline, "informed": informed}
+    answer.latest = insert(Revision(mentions=content.mentions, **context, **said, **origin))
     if (save.unsure, save.note) != ((latest.unsure, latest.note) if latest else (False, "")):
         answer.needs_reply = save.unsure or bool(save.note.strip())
     if answer.state == Answer.State.SUBMITTED:
@@ -134,7 +149,7 @@ def append_revision(
     answer.active_ms += max(save.active_ms - (own.active_ms if own else 0), 0)
     changed = ["latest", "needs_reply", "holds", "touched_at", "active_ms"]
     # Someone else's request may be returning an open answer to the pool.
-    answer.save(update_fields=[*changed, "state"] if answer.submitted_id else changed)
+    update(answer, *changed, *(["state"] if answer.submitted_id else []))
     return answer, answer.latest
 
 

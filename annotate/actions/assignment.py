@@ -1,13 +1,15 @@
 """Giving an annotator their next item. It costs the same however many items there are, or have been answered."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 from itertools import groupby
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 
-from annotate.models import Answer, Item, Member, Opening, Round, Stint
+from annotate.models import Answer, Item, Member, Opening, PracticeItem, Round, Stint
+from annotate.models.prepared import M, insert, prepared, update
 from annotate.models.rounds import ABANDONED_AFTER, Cursor
 from corpus.shuffling import shuffled
 
@@ -16,30 +18,63 @@ _AT_WORK = timedelta(hours=1)
 _LOOKED_AHEAD = 200
 
 
+def _real_work(rows: QuerySet[M], item: str) -> QuerySet[M]:
+    return rows.exclude(Exists(PracticeItem.objects.filter(item=OuterRef(item))))
+
+
+def _new_to(annotator: int, within: int, rows: QuerySet[M], item: str) -> QuerySet[M]:
+    theirs = Answer.objects.filter(item=OuterRef(item), annotator=annotator, round=within)
+    return _real_work(rows, item).exclude(Exists(theirs))
+
+
+@prepared
+def _open_answer(annotator: int, within: int) -> QuerySet[Answer]:
+    mine = Answer.objects.filter(annotator=annotator, round=within, state=Answer.State.OPEN)
+    return _real_work(mine, "item").select_related("item", "latest").order_by("pk")[:1]
+
+
+@prepared
+def _new_items(annotator: int, within: int, study: int, positions: list[int]) -> QuerySet[Item]:
+    return _new_to(annotator, within, Item.objects.filter(study=study, position__in=positions), "pk")
+
+
+@prepared
+def _first_opening(annotator: int, within: int, partners: list[int]) -> QuerySet[Opening]:
+    openings = _new_to(annotator, within, Opening.objects.filter(round=within, first__in=partners), "item")
+    return openings.select_related("item").order_by("first", "pk")[:1]
+
+
+@prepared
+def _lock_round(pk: int) -> QuerySet[Round]:
+    return Round.objects.select_for_update(no_key=True).only("cursor").filter(pk=pk)
+
+
+@prepared
+def _other_stints(annotator: int, within: int) -> QuerySet[Stint]:
+    return Stint.objects.filter(round=within).exclude(annotator=annotator).defer("cursor")
+
+
+@prepared
+def _lock_abandoned(within: int) -> QuerySet[Answer]:
+    idle = Answer.objects.filter(round=within, state=Answer.State.OPEN, touched_at__lt=Now() - ABANDONED_AFTER)
+    return idle.filter(submitted=None).select_for_update(skip_locked=True, no_key=True)[:50]
+
+
 def next_answer(annotator: Member, current: Round, stint: Stint) -> Answer | None:
     """Their open answer, or a new one. Call this while holding the annotator's lock, and then save the stint."""
-    mine = annotator.answers.filter(round=current, state=Answer.State.OPEN).select_related("item", "latest")
-    if annotator.study.practice_count:
-        mine = mine.filter(item__practice=None)
-    if not (answer := mine.order_by("pk").first()) and not annotator.exclusion_reason:
+    answer = next(iter(_open_answer(annotator.pk, current.pk)), None)
+    if not answer and not annotator.exclusion_reason:
         if current.overlap:
             item = _from_pool(annotator, current, stint)
         else:
             item, stint.cursor = _advance(annotator, current, stint.cursor, seed=annotator.pk)
-        answer = annotator.answers.create(round=current, item=item) if item else None
+        answer = insert(Answer(round=current, item=item, annotator=annotator)) if item else None
     stint.finished = answer is None
     return answer
 
 
-def _not_theirs(annotator: Member, current: Round, item: str) -> Q:
-    return ~Q(Exists(Answer.objects.filter(item=OuterRef(item), annotator=annotator, round=current)))
-
-
 def _advance(annotator: Member, current: Round, cursor: Cursor, seed: int) -> tuple[Item | None, Cursor]:
     """The next item at or after the cursor that this annotator may have, and the cursor beyond it."""
-    eligible = current.items.order_by().filter(_not_theirs(annotator, current, "pk"))
-    if annotator.study.practice_count:
-        eligible = eligible.filter(practice=None)
     # The very next one nearly always will do.
     ahead = 1
     while cursor.taken < current.places:
@@ -47,12 +82,20 @@ def _advance(annotator: Member, current: Round, cursor: Cursor, seed: int) -> tu
         turns = range(cursor.taken, min(cursor.taken + ahead, high))
         places = [low + shuffled(turn - low, high - low, seed) if current.shuffled else turn for turn in turns]
         positions = _positions(current, places)
-        found = {item.position: item for item in eligible.filter(position__in=positions)}
+        found = {item.position: item for item in _eligible(annotator, current, positions)}
         for turn, position in zip(turns, positions, strict=True):
             if position in found:
                 return found[position], Cursor(turn + 1, low, high)
         cursor, ahead = Cursor(turns.stop, low, high), _LOOKED_AHEAD
     return None, cursor
+
+
+def _eligible(annotator: Member, current: Round, positions: list[int]) -> Iterable[Item]:
+    items = _new_items(annotator.pk, current.pk, current.study_id, positions)
+    # In the other scopes, every place holds one of the round's items.
+    if current.scope == Round.Scope.UNANSWERED:
+        return current.items.order_by().filter(pk__in=[item.pk for item in items])
+    return items
 
 
 def _positions(current: Round, places: list[int]) -> list[int]:
@@ -65,22 +108,19 @@ def _positions(current: Round, places: list[int]) -> list[int]:
 def _from_pool(annotator: Member, current: Round, stint: Stint) -> Item | None:
     """Join the partner with whom they share least. Rather than unbalance the pairs, begin a new item."""
     # One annotator at a time, or two would be given the same opening.
-    locked = Round.objects.select_for_update(no_key=True).only("cursor").get(pk=current.pk)
+    [locked] = _lock_round(current.pk)
     _reclaim_abandoned(current)
-    others = current.stints.exclude(pk=stint.pk).values_list("annotator", "partners", "seen_at")
-    shared = {other: stint.partners.get(other, 0) + partners.get(annotator.pk, 0) for other, partners, _ in others}
+    others = {other.annotator_id: other for other in _other_stints(annotator.pk, current.pk)}
+    shared = {pk: stint.partners.get(pk, 0) + other.partners.get(annotator.pk, 0) for pk, other in others.items()}
     lately = timezone.now() - _AT_WORK
     fewest = min(
-        (shared[other] for other, _, seen_at in others if seen_at > lately), default=max(shared.values(), default=0)
+        (shared[pk] for pk, other in others.items() if other.seen_at > lately), default=max(shared.values(), default=0)
     )
 
     def join(wanted: Callable[[int], bool]) -> Item | None:
         partners = sorted((other for other, count in shared.items() if wanted(count)), key=shared.__getitem__)
-        openings = current.openings.filter(_not_theirs(annotator, current, "item")).select_related("item")
-        if annotator.study.practice_count:
-            openings = openings.filter(item__practice=None)
         for _, equals in groupby(partners, shared.__getitem__):
-            for opening in openings.filter(first__in=list(equals)).order_by("first", "pk")[:1]:
+            for opening in _first_opening(annotator.pk, current.pk, list(equals)):
                 stint.partners[opening.first_id] = stint.partners.get(opening.first_id, 0) + 1
                 opening.delete()
                 return opening.item
@@ -90,19 +130,18 @@ def _from_pool(annotator: Member, current: Round, stint: Stint) -> Item | None:
         return item
     item, cursor = _advance(annotator, current, locked.cursor, seed=current.pk)
     if cursor != locked.cursor:
-        Round.objects.filter(pk=current.pk).update(cursor=cursor)
+        locked.cursor = cursor
+        update(locked, "cursor")
     if item is None:
         return join(lambda count: count > fewest + 1)
-    more = current.wanted(cursor.taken - 1) - 1
-    Opening.objects.bulk_create(Opening(round=current, item=item, first=annotator) for _ in range(more))
+    for _ in range(current.wanted(cursor.taken - 1) - 1):
+        insert(Opening(round=current, item=item, first=annotator))
     return item
 
 
 def _reclaim_abandoned(current: Round) -> None:
     """The draft stays, and its annotator can still come back and submit it."""
-    cutoff = timezone.now() - ABANDONED_AFTER
-    idle = current.answers.filter(state=Answer.State.OPEN, touched_at__lt=cutoff, submitted=None)
-    for answer in idle.select_for_update(skip_locked=True, no_key=True)[:50]:
+    for answer in _lock_abandoned(current.pk):
         Answer.objects.filter(pk=answer.pk).update(state=Answer.State.LAPSED)
         give_up(answer)
 

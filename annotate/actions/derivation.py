@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet
 
 from annotate.actions.studies import lock_study
 from annotate.models import Answer, Consensus, Decision, Derived, Item, Revision, Study
+from annotate.models.prepared import insert, prepared_update
 from annotate.models.rounds import PRACTICE_ROUND
 from corpus.documents import Document
 from evaluation.adjudication import Ruling, adjudicate, gold_mentions
@@ -23,11 +24,15 @@ def mark_stale(study: Study, items: QuerySet[Item]) -> None:
     Consensus.objects.bulk_create(rows)
 
 
+_count_change = prepared_update(Study, version=F("version") + 1)
+_invalidate = prepared_update(Consensus, fresh_for=0, invalidations=F("invalidations") + 1)
+
+
 def mark_item_stale(study: Study, item: Item) -> None:
     """The same for one item, in as few queries as can be: annotators wait for it."""
-    Study.objects.filter(pk=study.pk).update(version=F("version") + 1)
-    if not Consensus.objects.filter(item=item).update(fresh_for=0, invalidations=F("invalidations") + 1):
-        Consensus.objects.create(item=item, study=study, position=item.position)
+    _count_change(study.pk)
+    if not _invalidate(item.pk):
+        insert(Consensus(item_id=item.pk, study_id=study.pk, position=item.position))
 
 
 def derive(study: Study, rows: Sequence[Consensus]) -> list[Derived]:

@@ -4,11 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotate.actions.answers import Save, append_revision, parsed, unlocked_round
 from annotate.actions.assignment import give_up, next_answer, take_back
 from annotate.actions.derivation import mark_item_stale
 from annotate.models import Answer, Item, Member, Revision, Round, Stint
+from annotate.models.prepared import insert, prepared, update
 from annotate.models.rounds import PRACTICE_ROUND
 from corpus.documents import Mention, Span
 from corpus.errors import InputError
@@ -37,14 +39,25 @@ class Finished:
 @transaction.atomic
 def take_turn(*, annotator: Member) -> Turn:
     current = unlocked_round(annotator)
-    return _turn(annotator, current, Stint.objects.get_or_create(round=current, annotator=annotator)[0])
+    return _turn(annotator, current, _stint_of(annotator, current))
+
+
+@prepared
+def _existing_stint(annotator: int, within: int) -> QuerySet[Stint]:
+    return Stint.objects.filter(annotator=annotator, round=within)
+
+
+def _stint_of(annotator: Member, current: Round) -> Stint:
+    """Call this while holding the annotator's lock."""
+    [stint] = _existing_stint(annotator.pk, current.pk) or [insert(Stint(round=current, annotator=annotator))]
+    return stint
 
 
 def _turn(annotator: Member, current: Round, stint: Stint) -> Turn:
     if annotator.study.practice_count and not annotator.is_qualified and (turn := _practice_turn(annotator)):
         return turn
     answer = next_answer(annotator, current, stint)
-    stint.save()
+    update(stint, "cursor", "partners", "done", "finished", "seen_at")
     return Turn(answer, stint.done)
 
 
@@ -87,7 +100,7 @@ def finish_item(*, annotator: Member, item: Item, save: Save, skip: bool) -> Fin
         if not annotator.study.uses_queue(current):
             raise InputError("In this round the whole survey is submitted at once. Reload the page.")
         answer, revision = append_revision(annotator, current, item, save, content)
-        stint = Stint.objects.get_or_create(round=current, annotator=annotator)[0]
+        stint = _stint_of(annotator, current)
         is_practice = answer.round_id != current.pk
         if skip and (is_practice or answer.submitted_id):
             raise InputError("A practice item, or one that you have submitted, cannot be skipped.")
@@ -111,4 +124,4 @@ def _settle(answer: Answer, revision: Revision, *, skip: bool, pooled: bool) -> 
     if pooled and skip != had_given_up and not answer.annotator.exclusion_reason:
         (give_up if skip else take_back)(answer)
     answer.state, answer.submitted = (Answer.State.SKIPPED, None) if skip else (Answer.State.SUBMITTED, revision)
-    answer.save(update_fields=["state", "submitted"])
+    update(answer, "state", "submitted")

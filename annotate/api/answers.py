@@ -1,7 +1,7 @@
 """Saving an answer, and going back to an earlier one."""
 
+from django.db.models import QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,6 +9,8 @@ from rest_framework.response import Response
 from annotate.actions.answers import Save, StaleSaveError, save_answer
 from annotate.actions.working import finish_item
 from annotate.api.annotators import AnnotatorView
+from annotate.models import Item
+from annotate.models.prepared import prepared
 from annotate.turns import answer_json, described, revision_json, turn_json
 from corpus.errors import InputError
 
@@ -28,11 +30,18 @@ class SaveSerializer(serializers.Serializer[Save]):
     finish = serializers.ChoiceField(["submit", "skip"], default=None)
 
 
+@prepared
+def _item_at(study: int, position: int) -> QuerySet[Item]:
+    return Item.objects.filter(study=study, position=position)
+
+
 class AnswerView(AnnotatorView):
     def put(self, request: Request, member_id: int, position: int) -> Response:
         """With `finish`, the reply has the next item too."""
         me = self.annotator(member_id)
-        item = get_object_or_404(me.study.items, position=position)
+        if not 0 < position <= me.study.item_count:
+            raise Http404
+        [item] = _item_at(me.study_id, position)
         serializer = SaveSerializer(data=request.data)
         serializer.is_valid(raise_exception=True)
         finish, save = serializer.validated_data.pop("finish"), Save(**serializer.validated_data)

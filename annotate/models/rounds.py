@@ -7,6 +7,7 @@ import msgspec
 from django.db import models
 
 from annotate.models.fields import ValueField
+from annotate.models.prepared import prepared
 from corpus.documents import Mention
 
 if TYPE_CHECKING:
@@ -82,6 +83,11 @@ class Round(models.Model):
     def wanted(self, place: int) -> int:
         """The doubled items are spread evenly, so that agreement is known from the start."""
         return (self.overlap or 0) + ((place + 1) * self.doubled // 100 > place * self.doubled // 100)
+
+
+@prepared
+def latest_round(study: int) -> models.QuerySet[Round]:
+    return Round.objects.filter(study=study).order_by("-number")[:1]
 
 
 class ChosenItem(models.Model):

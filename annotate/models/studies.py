@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from annotate.models.fields import ValueField
+from annotate.models.rounds import latest_round
 from annotate.models.schemes import Attribute
 from vocabulary.lookup import Vocabulary
 
@@ -61,7 +62,9 @@ class Study(models.Model):
 
     @property
     def current_round(self) -> "Round":
-        return self.rounds.latest("number")
+        [current] = latest_round(self.pk)
+        current.study = self
+        return current
 
     def uses_queue(self, current: "Round") -> bool:
         """Whether each item is given out and submitted by itself, instead of all of them as one survey."""
