@@ -1,11 +1,16 @@
 """Reading and writing many rows in short steps. On SQLite, a long read or write blocks every save."""
 
-from collections.abc import Iterator, Sequence
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from django.db import connection, models
 
+from annotate.models.fields import ValueField
+
 M = TypeVar("M", bound=models.Model)
+_COPY_BLOCK = 1 << 16
 
 
 def in_batches(rows: models.QuerySet[M], size: int = 500) -> Iterator[list[M]]:
@@ -17,13 +22,30 @@ def in_batches(rows: models.QuerySet[M], size: int = 500) -> Iterator[list[M]]:
 
 
 def insert_rows(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> None:
-    """Like `bulk_create` for at most 2,000 rows of plain values, and several times as fast."""
+    """Like `bulk_create` for rows of text, numbers and `ValueField` values, and several times as fast."""
     if not rows:
         return
     fields = [field for field in model._meta.concrete_fields if field.attname in rows[0]]
-    quote = connection.ops.quote_name
-    columns = ", ".join(quote(str(field.column)) for field in fields)
-    placeholders = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(rows))
-    values = [field.get_prep_value(row[field.attname]) for row in rows for field in fields]
+    names = ", ".join(f'"{field.column}"' for field in fields)
+    target = f'"{model._meta.db_table}" ({names})'
+    columns = [_column(field, rows) for field in fields]
     with connection.cursor() as cursor:
-        cursor.execute(f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES {placeholders}", values)
+        if connection.vendor == "postgresql":
+            lines = map("\t".join, zip(*(map(_for_copy, column) for column in columns), strict=True))
+            with connection.wrap_database_errors:
+                cursor.copy_expert(f"COPY {target} FROM STDIN", io.StringIO("\n".join(lines) + "\n"), _COPY_BLOCK)
+        else:
+            blanks = ", ".join(["%s"] * len(fields))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({blanks})", list(zip(*columns, strict=True)))
+
+
+def _column(field: "models.Field[Any, Any]", rows: Sequence[dict[str, Any]]) -> Iterable[object]:
+    values = map(itemgetter(field.attname), rows)
+    return map(field.get_prep_value, values) if isinstance(field, ValueField) else values
+
+
+def _for_copy(value: object) -> str:
+    """In the text format of PostgreSQL's COPY."""
+    if not isinstance(value, str):
+        return r"\N" if value is None else str(value)
+    return value.replace("\\", r"\\").replace("\t", r"\t").replace("\n", r"\n").replace("\r", r"\r")
