@@ -118,7 +118,8 @@ WORKER_PROCESSES = env.int("GOLDSMITH_WORKER_PROCESSES", 2)
 JOB_LEASE_SECONDS = env.float("GOLDSMITH_LEASE_SECONDS", 20)
 
 AUTH_USER_MODEL = "annotate.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["annotate.sessions.Accounts"]
+SESSION_ENGINE = "annotate.sessions"
 AUTH_PASSWORD_VALIDATORS: list[dict[str, Any]] = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

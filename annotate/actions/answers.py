@@ -83,19 +83,23 @@ def save_answer(*, annotator: Member, item: Item, save: Save) -> Revision:
     """Append a revision, and return the answer's latest. Sending a save again, or late, changes nothing."""
     content = parsed(annotator, item, save)
     with transaction.atomic():
-        return append_revision(annotator, unlocked_round(annotator), item, save, content)[1]
+        answer, revision = append_revision(annotator, unlocked_round(annotator), item, save, content)
+        store_answer(answer)
+    return revision
 
 
 @prepared
-def _existing_answer(item: int, annotator: int, within: int) -> QuerySet[Answer]:
-    return Answer.objects.filter(item=item, annotator=annotator, round=within).select_related("latest")
+def _lock_answer(item: int, annotator: int, within: int) -> QuerySet[Answer]:
+    # Someone else's request may be returning it to the pool.
+    locked = Answer.objects.select_for_update(of=["self"], no_key=True)
+    return locked.filter(item=item, annotator=annotator, round=within).select_related("latest")
 
 
 def _answer_to(annotator: Member, current: Round, item: Item) -> Answer:
     study = annotator.study
     is_practice = study.practice_count and study.practice.filter(item=item).exists()
     within = study.rounds.get(number=PRACTICE_ROUND) if is_practice else current
-    for answer in _existing_answer(item.pk, annotator.pk, within.pk):
+    for answer in _lock_answer(item.pk, annotator.pk, within.pk):
         answer.item, answer.annotator = item, annotator
         return answer
     if study.uses_queue(current) or (
@@ -113,7 +117,7 @@ def _with_feedback(item: int, annotator: int) -> QuerySet[Answer]:
 def append_revision(
     annotator: Member, current: Round, item: Item, save: Save, content: Content
 ) -> tuple[Answer, Revision]:
-    """Call this while holding the annotator's lock."""
+    """Call this while holding the annotator's lock, and then `store_answer`."""
     if save.round not in (None, current.number):
         raise InputError("This page's round is over, so its answers can no longer be changed. Reload the page.")
     answer = _answer_to(annotator, current, item)
@@ -147,10 +151,11 @@ def append_revision(
         answer.state = Answer.State.OPEN
     answer.holds, answer.touched_at = content.holds, timezone.now()
     answer.active_ms += max(save.active_ms - (own.active_ms if own else 0), 0)
-    changed = ["latest", "needs_reply", "holds", "touched_at", "active_ms"]
-    # Someone else's request may be returning an open answer to the pool.
-    update(answer, *changed, *(["state"] if answer.submitted_id else []))
     return answer, answer.latest
+
+
+def store_answer(answer: Answer) -> None:
+    update(answer, "latest", "submitted", "state", "needs_reply", "holds", "touched_at", "active_ms")
 
 
 def resolve_note(*, answer: Answer) -> None:

@@ -30,7 +30,7 @@ def _new_to(annotator: int, within: int, rows: QuerySet[M], item: str) -> QueryS
 @prepared
 def _open_answer(annotator: int, within: int) -> QuerySet[Answer]:
     mine = Answer.objects.filter(annotator=annotator, round=within, state=Answer.State.OPEN)
-    return _real_work(mine, "item").select_related("item", "latest").order_by("pk")[:1]
+    return _real_work(mine, "item").order_by("pk")[:1]
 
 
 @prepared

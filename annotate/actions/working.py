@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotate.actions.answers import Save, append_revision, parsed, unlocked_round
+from annotate.actions.answers import Save, append_revision, parsed, store_answer, unlocked_round
 from annotate.actions.assignment import give_up, next_answer, take_back
 from annotate.actions.derivation import mark_item_stale
 from annotate.models import Answer, Item, Member, Revision, Round, Stint
@@ -109,6 +109,7 @@ def finish_item(*, annotator: Member, item: Item, save: Save, skip: bool) -> Fin
         before = answer.submitted_id
         if is_newest:
             _settle(answer, revision, skip=skip, pooled=bool(current.overlap) and not is_practice)
+        store_answer(answer)
         if not is_practice:
             stint.done += bool(answer.submitted_id) - bool(before)
         turn = _turn(annotator, current, stint)
@@ -124,4 +125,3 @@ def _settle(answer: Answer, revision: Revision, *, skip: bool, pooled: bool) -> 
     if pooled and skip != had_given_up and not answer.annotator.exclusion_reason:
         (give_up if skip else take_back)(answer)
     answer.state, answer.submitted = (Answer.State.SKIPPED, None) if skip else (Answer.State.SUBMITTED, revision)
-    update(answer, "state", "submitted")

@@ -31,7 +31,8 @@ def write_export(attempt: Attempt) -> None:
         counts.clear()
         attempt.expect(None, "items")
         for document in documents:
-            counts.update(items=1, mentions=sum(map(len, document.annotations.values())))
+            counts["items"] += 1
+            counts["mentions"] += sum(map(len, document.annotations.values()))
             attempt.advance()
             yield document
         if not counts:

@@ -2,22 +2,22 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, TypeVar
 
 from django.db import connection, models
 
 from annotate.models.fields import ValueField
 
-M = TypeVar("M", bound=models.Model)
+Row = TypeVar("Row")
 _COPY_BLOCK = 1 << 16
 
 
-def in_batches(rows: models.QuerySet[M], size: int = 500) -> Iterator[list[M]]:
+def in_batches(rows: "models.QuerySet[Any, Row]", size: int = 500) -> Iterator[list[Row]]:
     """Rows that have a `position`, in its order, with no cursor left open between batches."""
     last = 0
     while batch := list(rows.filter(position__gt=last).order_by("position")[:size]):
-        last = batch[-1].serializable_value("position")
+        last = attrgetter("position")(batch[-1])
         yield batch
 
 

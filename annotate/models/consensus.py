@@ -2,7 +2,7 @@ import msgspec
 from django.db import models
 
 from annotate.models.fields import ValueField
-from annotate.models.items import Item
+from annotate.models.items import Item, ItemContent
 from corpus.documents import Answers, Document, Mention, Span
 from evaluation.adjudication import Outcome, Ruling, Verdict
 from evaluation.cleaning import Change
@@ -30,7 +30,7 @@ class Derived(msgspec.Struct, frozen=True):
         """Those left out of the gold only because nobody has chosen among their versions."""
         return {o.candidate.mention.spans for o in self.outcomes if o.candidate.versions and o.is_open and not o.gold}
 
-    def as_document(self, item: Item, content: str) -> Document:
+    def as_document(self, item: Item | ItemContent, content: str) -> Document:
         if content != "gold":
             return item.as_document(self.typed if content == "typed" else self.cleaned)
         return item.as_document({"gold": self.gold}, **({"voters": len(self.typed)} if self.typed else {}))

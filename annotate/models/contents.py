@@ -1,11 +1,14 @@
 """A study's gold, answers or run as documents, read in batches. Annotators appear only under their pseudonyms."""
 
 from collections.abc import Iterator
+from typing import Any
 
+from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from annotate.models.batches import in_batches
 from annotate.models.exports import ExportChoices
+from annotate.models.items import ItemContent
 from annotate.models.studies import Study
 from annotate.models.vocabularies import StudyVocabulary
 from corpus.documents import Document
@@ -26,11 +29,16 @@ def documents_for(study: Study, choices: ExportChoices) -> Iterator[Document]:
 def _contents(study: Study, choices: ExportChoices) -> tuple[StudyVocabulary | None, Iterator[Document]]:
     if choices.content == "run":
         run = study.runs.get(number=choices.number)
-        found = (row for batch in in_batches(run.rows.select_related("item")) for row in batch)
-        return run.vocabulary, (row.item.as_document({run.recognizer: row.mentions}) for row in found)
+        found = _with_items(run.rows.all(), "mentions")
+        return run.vocabulary, (item.as_document({run.recognizer: mentions}) for item, mentions in found)
     if choices.number is None:
-        current = (row for batch in in_batches(study.fresh_consensus.select_related("item")) for row in batch)
-        return study.vocabulary, (row.derived.as_document(row.item, choices.content) for row in current)
+        current = _with_items(study.fresh_consensus, "derived")
+        return study.vocabulary, (derived.as_document(item, choices.content) for item, derived in current)
     release = study.releases.get(number=choices.number)
-    frozen = (row for batch in in_batches(release.rows.select_related("item")) for row in batch)
-    return release.vocabulary, (row.derived.as_document(row.item, choices.content) for row in frozen)
+    frozen = _with_items(release.rows.all(), "derived")
+    return release.vocabulary, (derived.as_document(item, choices.content) for item, derived in frozen)
+
+
+def _with_items(rows: QuerySet[Any], field: str) -> Iterator[tuple[ItemContent, Any]]:
+    values = rows.values_list("position", field, *(f"item__{name}" for name in ItemContent._fields), named=True)
+    return ((ItemContent._make(row[2:]), row[1]) for batch in in_batches(values) for row in batch)

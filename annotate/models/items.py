@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import models
 
@@ -7,6 +7,21 @@ from corpus.documents import Answers, Document
 from corpus.limits import NAME_CHARACTERS
 
 DETAILS = ("group", "genre", "split")
+
+
+class ItemContent(NamedTuple):
+    """What a file holds of an item. It is several times as quick to read as the whole row."""
+
+    key: str
+    text: str
+    meta: dict[str, Any]
+    group: str
+    genre: str
+    split: str
+
+    def as_document(self, annotations: Answers, **meta: object) -> Document:
+        details = {field: value for field in DETAILS if (value := getattr(self, field))}
+        return Document(self.key, self.text, self.meta | details | meta, annotations)
 
 
 class Item(models.Model):
@@ -33,5 +48,5 @@ class Item(models.Model):
         ]
 
     def as_document(self, annotations: Answers, **meta: object) -> Document:
-        details = {field: value for field in DETAILS if (value := getattr(self, field))}
-        return Document(self.key, self.text, self.meta | details | meta, annotations)
+        content = ItemContent(self.key, self.text, self.meta, self.group, self.genre, self.split)
+        return content.as_document(annotations, **meta)

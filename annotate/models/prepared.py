@@ -5,7 +5,7 @@ So each is written once, and only its values change.
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, wraps
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from operator import itemgetter
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -18,7 +18,7 @@ P = ParamSpec("P")
 
 
 class _Blank(models.Expression):
-    """Stands for an argument: the numbers at these places, once all the arguments' numbers are put in one row."""
+    """Stands for an argument: the values at these places, once all the arguments' values are put in one row."""
 
     def __init__(self, places: range) -> None:
         super().__init__(models.BigIntegerField())
@@ -28,8 +28,8 @@ class _Blank(models.Expression):
         return f"({', '.join(['%s'] * len(self.places))})", tuple(map(itemgetter, self.places))
 
 
-def _filled(parameters: Sequence[Any], numbers: Sequence[int]) -> list[Any]:
-    return [value(numbers) if isinstance(value, itemgetter) else value for value in parameters]
+def _filled(parameters: Sequence[Any], values: Sequence[object]) -> list[Any]:
+    return [given(values) if isinstance(given, itemgetter) else given for given in parameters]
 
 
 def _execute(sql: str, parameters: Sequence[Any]) -> tuple[list[Any], int]:
@@ -40,10 +40,10 @@ def _execute(sql: str, parameters: Sequence[Any]) -> tuple[list[Any], int]:
 
 
 def prepared(rows: Callable[P, models.QuerySet[M]]) -> Callable[P, list[M]]:
-    """Its arguments are whole numbers or non-empty lists of them, by position. It may only hand them to `filter`."""
+    """Its arguments are whole numbers, strings or non-empty lists of them, by position. It may only hand them to `filter`."""
 
     @lru_cache(maxsize=64)
-    def written(*lengths: int) -> Callable[[Sequence[int]], list[M]]:
+    def written(*lengths: int) -> Callable[[Sequence[object]], list[M]]:
         blanks = (_Blank(range(*edges)) for edges in pairwise(accumulate(lengths, initial=0)))
         queryset = cast(Callable[..., models.QuerySet[M]], rows)(*blanks)
         compiler: Any = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
@@ -58,8 +58,8 @@ def prepared(rows: Callable[P, models.QuerySet[M]]) -> Callable[P, list[M]]:
                 related.populate(row, made)
             return made
 
-        def fetch(numbers: Sequence[int]) -> list[M]:
-            found, _ = _execute(sql, _filled(parameters, numbers))
+        def fetch(values: Sequence[object]) -> list[M]:
+            found, _ = _execute(sql, _filled(parameters, values))
             return list(map(instance, compiler.apply_converters(found, converters)))
 
         return fetch
@@ -67,7 +67,7 @@ def prepared(rows: Callable[P, models.QuerySet[M]]) -> Callable[P, list[M]]:
     @wraps(rows)
     def run(*arguments: P.args, **_: P.kwargs) -> list[M]:
         lists: list[Any] = [argument if isinstance(argument, list) else [argument] for argument in arguments]
-        return written(*map(len, lists))([number for numbers in lists for number in numbers])
+        return written(*map(len, lists))(list(chain(*lists)))
 
     return run
 

@@ -1,4 +1,5 @@
 import gzip
+import json
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -69,3 +70,12 @@ def test_a_request_that_declares_too_much_is_refused_unread(me):
     url = reverse("texts", args=[me.study_id])
     response = scenes.browser_of(me).post(url, {}, CONTENT_LENGTH="2000000001")
     assert (response.status_code, "at most 2 GB" in response.text) == (413, True)
+
+
+def test_backslashes_and_line_ends_reach_the_database_as_they_are(me):
+    texts = ["\\N", "\\.", "a\n\\.\nb", "a\tb\r\nc\rd\\", "\\t \\x41 %s '\" 𝛼"]
+    lines = (json.dumps({"id": f"\\{n}", "text": text, "meta": {"note": text}}) for n, text in enumerate(texts))
+    scenes.add_texts(me, "\n".join(lines), "t.jsonl")
+    assert list(me.study.items.values_list("key", "text", "meta", "group")) == [
+        (f"\\{n}", text, {"note": text}, "") for n, text in enumerate(texts)
+    ]
