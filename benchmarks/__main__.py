@@ -7,12 +7,13 @@ from pathlib import Path
 import click
 
 SUITES = ("web", "formats", "recognizers", "statistics", "vocabularies")
+ON_REQUEST = ("million",)
 
 
 @click.command()
-@click.argument("suites", nargs=-1, type=click.Choice(SUITES))
+@click.argument("suites", nargs=-1, type=click.Choice([*SUITES, *ON_REQUEST]))
 def main(suites: tuple[str, ...]) -> None:
-    """Measure the named suites, or all of them. With DATABASE_URL and BROKER_URL, the web suite uses those servers."""
+    """Measure the named suites, or all but `million`. With DATABASE_URL and BROKER_URL, the site uses those servers."""
     click.echo(f"Python {platform.python_version()} on {os.cpu_count()} cores")
     for suite in suites or SUITES:
         click.echo(f"\n{suite}")

@@ -4,16 +4,28 @@ import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from statistics import median
 
 from benchmarks.browser import workbench_in_browser
+from benchmarks.marking import annotators, exporting, submitting
 from benchmarks.tools import DATA, Figures, seconds, titles
 from tests.live.people import Admin, Guest, Person
 from tests.live.site import Program, new_site
 
-_PAGES = ("", "texts/", "people/", "cleaning/", "consensus/", "releases/", "runs/", "results/")
+_PAGES = (
+    "",
+    "texts/",
+    "people/",
+    "rounds/",
+    "progress/",
+    "cleaning/",
+    "consensus/",
+    "releases/",
+    "runs/",
+    "results/",
+    "exports/",
+)
 
 
 def measure(folder: Path) -> Figures:
@@ -37,21 +49,15 @@ def measure(folder: Path) -> Figures:
         yield "Freeze 10,000 titles, and compute their results", _job(admin, "releases/")
         for extension in ("jsonl", "csv"):
             export = partial(admin.get, f"{admin.study}releases/1/gold.{extension}")
-            yield f"Export 10,000 annotated titles as {extension}", f"{seconds(export):.2f} s"
-        for name in ("xlsx", "bioc-xml"):
-            yield (
-                f"Export them as {name}, by a job",
-                _job(admin, "exports/", content="gold 1", format=name, with_texts="on"),
-            )
-        pages = {page: median(seconds(partial(admin.get, admin.study + page)) for _ in range(5)) for page in _PAGES}
+            yield f"Download that release as {extension}", f"{seconds(export):.2f} s"
+        pages = page_ms(admin)
         slowest = max(pages, key=pages.__getitem__)
-        yield f"The coordinator's slowest page ({slowest})", f"{1000 * pages[slowest]:.0f} ms"
-        answers = admin.get(f"{admin.study}releases/1/answers.jsonl")
-        yield (
-            "Import their 10,000 answers into a new study, and count the votes",
-            f"{seconds(lambda: _import_answers(admin, answers)):.1f} s",
-        )
-        yield from _marking(admin, many[:10_000])
+        yield f"The coordinator's slowest page ({slowest})", f"{pages[slowest]:.0f} ms"
+        admin.start_study("\n".join(many[:10_000]), task="span")
+        team = annotators(admin, 16)
+        yield from submitting(admin, team)
+        yield from workbench_in_browser(admin, team[0])
+        yield from exporting(admin, many[:10_000])
         yield "Idle memory after all of that", _memory(server)
 
 
@@ -64,14 +70,12 @@ def _job(admin: Admin, path: str, **form: str) -> str:
     start = time.perf_counter()
     admin.post(admin.study + path, form)
     admin.wait()
-    admin.wait("exports" if path == "exports/" else "results")
+    admin.wait("results")
     return f"{time.perf_counter() - start:.1f} s"
 
 
-def _import_answers(admin: Admin, answers: str) -> None:
-    admin.start_study("A first title")
-    admin.post(admin.post(f"{admin.study}texts/", file=("answers.jsonl", answers.encode())), {"becomes": "answers"})
-    admin.wait()
+def page_ms(admin: Admin) -> dict[str, float]:
+    return {page: 1000 * median(seconds(partial(admin.get, admin.study + page)) for _ in range(5)) for page in _PAGES}
 
 
 def _answering(admin: Admin, texts: list[str]) -> Figures:
@@ -95,21 +99,3 @@ def _answering(admin: Admin, texts: list[str]) -> Figures:
     yield "Saves a second from 16 annotators, none failed", f"{100 * len(crowd) / elapsed:.0f}"
     first.submit()
     yield "Clean and count the votes of 10,000 titles", f"{seconds(admin.wait):.1f} s"
-
-
-def _marking(admin: Admin, texts: list[str]) -> Figures:
-    admin.start_study("\n".join(texts), task="span")
-    link = admin.invite()
-    first, *crowd = (Guest(admin.site, link) for _ in range(17))
-    turns = first.mark_first_words()
-    next(turns)
-    spent = median(seconds(partial(next, turns)) for _ in range(500))
-    yield "Submit three spans and get the next item, median", f"{1000 * spent:.1f} ms"
-    for name, plan in (("all items", {"assignment": "all"}), ("a pool", {"assignment": "some", "overlap": 2})):
-        admin.post(f"{admin.study}rounds/", {"items": "all", **plan})
-        admin.wait()
-        with ThreadPoolExecutor(len(crowd)) as pool:
-            elapsed = seconds(lambda: list(pool.map(lambda guest: list(islice(guest.mark_first_words(), 100)), crowd)))
-        yield f"The same, a second, from 16 annotators on {name}", f"{100 * len(crowd) / elapsed:.0f}"
-    admin.wait()
-    yield from workbench_in_browser(admin, first)

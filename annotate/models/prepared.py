@@ -40,7 +40,7 @@ def _execute(sql: str, parameters: Sequence[Any]) -> tuple[list[Any], int]:
 
 
 def prepared(rows: Callable[P, models.QuerySet[M]]) -> Callable[P, list[M]]:
-    """Its arguments are whole numbers, strings or non-empty lists of them, by position. It may only hand them to `filter`."""
+    """Give it numbers, strings or non-empty lists of them, by position. It may only hand them to `filter`."""
 
     @lru_cache(maxsize=64)
     def written(*lengths: int) -> Callable[[Sequence[object]], list[M]]:

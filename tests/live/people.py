@@ -14,6 +14,10 @@ from tests.live.site import Site, eventually
 ADMIN = {"name": "Ada Admin", "email": "ada@example.org", "password": "correct horse battery"}
 
 
+def first_words(text: str) -> list[dict[str, object]]:
+    return [{"text": word[0], "spans": [word.span()]} for word in islice(re.finditer(r"\S+", text), 3)]
+
+
 class Person:
     def __init__(self, site: Site) -> None:
         self.site = site
@@ -53,9 +57,12 @@ class Admin(Person):
     def wait(self, section: str = "study", seconds: float = 120) -> None:
         eventually(lambda: "HX-Refresh" in self.request("GET", f"{self.study}jobs/?section={section}").headers, seconds)
 
-    def invite(self) -> str:
-        page = self.get(self.post(f"{self.study}people/", {"kind": "shared", "count": 1}))
+    def invite(self, kind: str = "shared") -> str:
+        page = self.get(self.post(f"{self.study}people/", {"kind": kind, "count": 1}))
         return str(re.findall(r"http[^\"]+/join/[^\"]+", page)[0])
+
+    def latest_export(self) -> str:
+        return str(re.findall(r"/studies/\d+/exports/\d+/", self.get(f"{self.study}exports/"))[0])
 
     def add_vocabulary(self, name: str, content: bytes) -> None:
         self.post(f"{self.study}vocabulary/add/", file=(name, content))
@@ -79,8 +86,7 @@ class Guest(Person):
             "item"
         ]
         while item:
-            words = islice(re.finditer(r"\S+", item["text"]), 3)
-            typed = "\n".join(json.dumps({"text": word[0], "spans": [word.span()]}) for word in words)
+            typed = "\n".join(map(json.dumps, first_words(item["text"])))
             reply = self.save(item["position"], typed, finish="submit")
             yield item
             item = reply["next"]["item"]
