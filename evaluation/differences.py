@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from corpus.documents import Document, Mention
+from corpus.documents import Mention
 from corpus.identifiers import linked_ids
-from evaluation.cleaning import clean_answers
+from evaluation.cleaning import Cleaner
 from evaluation.phrase_matching import Match, judge_phrases
 from evaluation.sameness import standard_ids
 from vocabulary.lookup import Vocabulary
@@ -28,13 +28,15 @@ class Asked(Struct, frozen=True):
 
     links: bool
     attributes: Sequence[str]
+    # The rules that the study does not clean listed concepts by.
+    cleaning_off: Sequence[str] = ()
 
 
 def differences(
     text: str, gold: Sequence[Mention], given: Sequence[Mention], vocabulary: Vocabulary | None, asked: Asked
 ) -> Differences:
     if any(not mention.spans for mention in (*gold, *given)):
-        cleaned = clean_answers(Document("", text, {}, {"": list(given)}), vocabulary)[0][""]
+        cleaned = Cleaner(vocabulary, asked.cleaning_off).clean(text, {"": list(given)}).answers[""]
         wanted, found = judge_phrases(gold, cleaned, None, vocabulary)
         return Differences(
             [Mention(concept.text) for concept in wanted if concept.match is Match.EXACT],

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from corpus.errors import InputError
-from corpus.words import name_key
+from corpus.words import name_form, name_key
 from vocabulary.compiled.file import CompiledFile
 from vocabulary.compiled.layout import Standing, map_file
 from vocabulary.compiled.merging import union
 from vocabulary.concepts import Concept
 from vocabulary.overlays import NOTHING_ADDED, Overlay
 from vocabulary.reading import Reading
+from vocabulary.search_words import one_edit_from
 from vocabulary.subsets import WHOLE, Subset, members
 
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ class Vocabulary:
         self.layers = [self._compile(overlay), self.base] if overlay.concepts else [self.base]
         self.named = lru_cache(_REMEMBERED)(self._named)
         self.with_id = lru_cache(_REMEMBERED)(self._with_id)
+        self.words_like = lru_cache(_REMEMBERED)(self._words_like)
         self.includes = lru_cache(_REMEMBERED)(self._includes)
 
         # For each clustered id, its cluster.
@@ -157,6 +159,15 @@ class Vocabulary:
             for _ in layer.file.names.keys.iterkeys(key):
                 return True
         return False
+
+    def has_word(self, word: str) -> bool:
+        """In any name and any form, inside the subset or outside it. Take lower case."""
+        return any(word in layer.file.words or name_form(word) in layer.file.words for layer in self.layers)
+
+    def _words_like(self, word: str) -> set[str]:
+        """The words of any name that are one edit away."""
+        tries = [layer.file.words for layer in self.layers]
+        return {edit for words in tries for edit in filter(words.__contains__, one_edit_from(word, words))}
 
     def type_names(self, concept: Concept) -> list[str]:
         return [self.header.types.get(code) or code for code in concept.types]

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from django.db.models import F, QuerySet
 
+from annotate.actions.cleaning_index import clean_items, index_cleaning, unaffected_since
 from annotate.actions.studies import lock_study
 from annotate.models import Answer, Consensus, Decision, Derived, Item, Revision, Study
 from annotate.models.prepared import insert, prepared_update
 from annotate.models.rounds import PRACTICE_ROUND
-from corpus.documents import Document
+from corpus.documents import Answers, Document
 from evaluation.adjudication import Ruling, adjudicate, gold_mentions
-from evaluation.cleaning import clean_answers
+from evaluation.cleaning import Cleaned
 from evaluation.consensus import count_votes, rule_named
 
 
@@ -53,32 +54,52 @@ def derive(study: Study, rows: Sequence[Consensus]) -> list[Derived]:
     rulings = defaultdict(list)
     for decision in Decision.objects.filter(item__in=items, undone_at=None).order_by("pk"):
         rulings[decision.item_id].append(decision.as_ruling())
+    cleaned = clean_items(study, [(row.item, _typed(revisions[row.item_id])) for row in rows])
+    informed = [row.item for row in rows if independent[row.item_id] != revisions[row.item_id]]
+    earlier = dict(zip(informed, clean_items(study, [(i, _typed(independent[i.pk])) for i in informed]), strict=True))
     return [
-        _derive_item(study, row.item, revisions[row.item_id], independent[row.item_id], rulings[row.item_id])
-        for row in rows
+        _derive_item(study, row.item, revisions[row.item_id], result, earlier.get(row.item), rulings[row.item_id])
+        for row, result in zip(rows, cleaned, strict=True)
     ]
 
 
+def _typed(revisions: dict[str, Revision]) -> Answers:
+    return {annotator: revision.mentions for annotator, revision in revisions.items()}
+
+
 def _derive_item(
-    study: Study, item: Item, revisions: dict[str, Revision], independent: dict[str, Revision], rulings: list[Ruling]
+    study: Study,
+    item: Item,
+    revisions: dict[str, Revision],
+    cleaning: Cleaned,
+    earlier: Cleaned | None,
+    rulings: list[Ruling],
 ) -> Derived:
     vocabulary = study.open_vocabulary()
-    typed = {annotator: revision.mentions for annotator, revision in revisions.items()}
-    cleaned, changes = clean_answers(Document(item.key, item.text, {}, typed), vocabulary)
+    typed, (cleaned, changes, held) = _typed(revisions), cleaning
     candidates = count_votes(Document(item.key, item.text, {}, cleaned), rule_named(study.rule), vocabulary)
     outcomes = adjudicate(candidates, rulings, len(typed), vocabulary)
     read = [revision.pk for revision in revisions.values()]
-    earlier = Document(item.key, item.text, {}, {name: revision.mentions for name, revision in independent.items()})
-    before_feedback = None if independent == revisions else clean_answers(earlier, vocabulary)[0]
-    return Derived(read, typed, cleaned, changes, outcomes, gold_mentions(outcomes, vocabulary), before_feedback)
+    return Derived(
+        read,
+        typed,
+        cleaned,
+        changes,
+        outcomes,
+        gold_mentions(outcomes, vocabulary),
+        independent=earlier.answers if earlier else None,
+        held=held,
+        independent_changes=earlier.changes + earlier.held if earlier else [],
+    )
 
 
 def store_derived(study: Study, rows: Sequence[Consensus], results: Sequence[Derived]) -> None:
     """Call this in a transaction. A row that went stale again since it was read is left stale."""
     # `mark_stale` takes this lock first too, so the two cannot deadlock over the rows.
     lock_study(study.pk)
-    for row, derived in zip(rows, results, strict=True):
-        study.stale_consensus.filter(pk=row.pk, invalidations=row.invalidations).update(
+    stored = []
+    for row, derived in unaffected_since(study, list(zip(rows, results, strict=True))):
+        was_current = study.stale_consensus.filter(pk=row.pk, invalidations=row.invalidations).update(
             fresh_for=study.rules_version,
             derived=derived,
             voters=len(derived.typed),
@@ -87,3 +108,6 @@ def store_derived(study: Study, rows: Sequence[Consensus], results: Sequence[Der
             open_disputes=sum(outcome.is_open for outcome in derived.outcomes),
             flagged_decisions=sum(outcome.votes_changed for outcome in derived.outcomes),
         )
+        if was_current:
+            stored.append((row, derived))
+    index_cleaning(study, stored)

@@ -85,7 +85,7 @@ def compared(
 ) -> Differences:
     study = annotator.study
     given = [m for m in answer.submitted.mentions if m.spans not in unsettled] if answer.submitted else []
-    asked = Asked(annotator.may_link, [attribute.name for attribute in study.attributes])
+    asked = Asked(annotator.may_link, [attribute.name for attribute in study.attributes], study.cleaning_off)
     return differences(answer.item.text, gold, given, study.open_vocabulary(), asked)
 
 

@@ -14,7 +14,7 @@ from annotate.models.batches import in_batches
 from annotate.models.releases import ReleaseSummary
 from corpus.errors import InputError
 from corpus.formats import jsonl
-from evaluation.cleaning import RULES
+from evaluation.cleaning import rules_without
 
 _MOST_TRIES = 3
 
@@ -55,7 +55,7 @@ def _copy_consensus(attempt: Attempt, release: Release, study: Study) -> Release
     members = list(study.members.exclude(annotator_number=None).order_by("annotator_number"))
     return ReleaseSummary(
         rule=study.rule,
-        cleaning_rules=list(RULES),
+        cleaning_rules=rules_without(study.cleaning_off),
         annotators=[member.pseudonym for member in members if member.pseudonym in annotators],
         exclusions={member.pseudonym: member.exclusion_reason for member in members if member.exclusion_reason},
         items=counts["items"],

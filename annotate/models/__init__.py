@@ -1,5 +1,6 @@
 from annotate.models.accounts import User
 from annotate.models.answers import Answer, Revision
+from annotate.models.cleaning import ChangeGroup, ChangePlace, Correction, ItemPhrases
 from annotate.models.consensus import Consensus, Decision, Derived
 from annotate.models.events import Event
 from annotate.models.exports import Export
@@ -17,8 +18,43 @@ from annotate.models.uploads import Upload
 from annotate.models.vocabularies import StoredVocabulary, StudyVocabulary, VocabularyMove
 
 __all__ = [
-    "Answer", "Attribute", "ChosenItem", "Consensus", "Decision", "Derived", "Event", "Export", "Guideline",
-    "Heartbeat", "Import", "Invitation", "Item", "Job", "JobResult", "Member", "Opening", "PracticeItem",
-    "Question", "Release", "ReleaseItem", "Report", "ReportItem", "Revision", "Role", "Round", "Run", "RunItem",
-    "Stint", "StoredVocabulary", "Study", "StudyVocabulary", "Upload", "User", "VocabularyMove",
+    "Answer",
+    "Attribute",
+    "ChangeGroup",
+    "ChangePlace",
+    "ChosenItem",
+    "Consensus",
+    "Correction",
+    "Decision",
+    "Derived",
+    "Event",
+    "Export",
+    "Guideline",
+    "Heartbeat",
+    "Import",
+    "Invitation",
+    "Item",
+    "ItemPhrases",
+    "Job",
+    "JobResult",
+    "Member",
+    "Opening",
+    "PracticeItem",
+    "Question",
+    "Release",
+    "ReleaseItem",
+    "Report",
+    "ReportItem",
+    "Revision",
+    "Role",
+    "Round",
+    "Run",
+    "RunItem",
+    "Stint",
+    "StoredVocabulary",
+    "Study",
+    "StudyVocabulary",
+    "Upload",
+    "User",
+    "VocabularyMove",
 ]  # fmt: skip

@@ -20,6 +20,13 @@ class Derived(msgspec.Struct, frozen=True):
     gold: list[Mention] = []
     # The cleaned answers from before any feedback, where those are not the ones that vote.
     independent: Answers | None = None
+    # The lines that cleaning left as typed in spite of a proposal or a verdict, and its steps on `independent`.
+    held: list[Change] = []
+    independent_changes: list[Change] = []
+
+    @property
+    def cleaning_lines(self) -> list[Change]:
+        return self.independent_changes + self.changes + self.held
 
     @property
     def for_agreement(self) -> Answers:

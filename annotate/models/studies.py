@@ -10,7 +10,7 @@ from annotate.models.schemes import Attribute
 from vocabulary.lookup import Vocabulary
 
 if TYPE_CHECKING:
-    from annotate.models import Consensus, Item, Release, Round, Run
+    from annotate.models import Consensus, Correction, Item, Release, Round, Run
 
 
 class Question(msgspec.Struct, frozen=True):
@@ -41,6 +41,9 @@ class Study(models.Model):
     consent = models.TextField(blank=True)
     questions = ValueField(list[Question], default=list)
     allows_nothing = models.BooleanField(default=False)
+    # The cleaning rules that are switched off, and whether a cleaner's word waits for a second person's.
+    cleaning_off = ValueField(list[str], default=list)
+    confirms_cleaning = models.BooleanField(default=False)
     rule = models.CharField(max_length=20, default="half")
     vocabulary = models.ForeignKey("StudyVocabulary", models.PROTECT, null=True, related_name="+")
     is_demo = models.BooleanField(default=False)
@@ -78,6 +81,10 @@ class Study(models.Model):
     @property
     def stale_consensus(self) -> models.QuerySet["Consensus"]:
         return self.consensus.filter(fresh_for__lt=self.rules_version)
+
+    @property
+    def live_corrections(self) -> models.QuerySet["Correction"]:
+        return self.corrections.filter(undone_at=None)
 
     @property
     def latest_release(self) -> "Release | None":

@@ -1,31 +1,45 @@
-"""Extra spaces and punctuation. Marks that carry meaning stay: "CD4+", "ER-", "5'", "U.S.", "<5 mg"."""
+"""Bullets, extra spaces and punctuation. Marks that carry meaning stay: "CD4+", "ER-", "5'", "U.S.", "<5 mg"."""
 
 import re
 
 from corpus.words import has_words
-from vocabulary.lookup import Vocabulary
+from evaluation.cleaning.context import Context, Offer
 
 _PLAIN = re.compile(r"[^\W_]++(?:[ -][^\W_]++)*+")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 # "1. ", "3.type", "(1) ", "1- " and "a) ", but not "1.5 T", "5-HT" or "(18) F".
-_NUMBERING = r"\d{1,2}[.)](?:\s|(?=[A-Za-z]{2}))|\(\d{1,2}\)\s(?=\w{3})|\d{1,2} ?-\s|[a-h]\)\s"
-_OPENING = re.compile(rf"^(?:[\s,;:!?*•·▪◦‣–—_/\\|)\]]|[.-](?!\d)|{_NUMBERING}|>\s(?!\d))+")
+_NUMBERING = r"\d{1,2}[.)](?:\s|(?=[A-Za-z]{2}))|\(\d{1,2}\)\s(?=\w{3})|\d{1,2} ?-\s(?!\d|and |or |to )|[a-hA-H]\)\s"
+_BULLETS = re.compile(rf"(?:\s*+(?:[*•·▪◦‣●○■□➢✓\uf0a7\uf0b7–—-](?!\d)|[*•▪◦‣●]|{_NUMBERING}|>\s(?!\d)))++\s*+")
+_OPENING = re.compile(r"^(?:[\s,;:!?_/\\|)\]]|\.(?!\d))+")
 _CLOSING = " ,;:!?*•·–—_/\\|([…"
 _INITIALS = re.compile(r"(?:\b\w\.){2}$|\bspp?\.$")
 _SIGNED = re.compile(r"(?:\b\w{1,3}|[A-Z\d])-$")
-_PRIMED = re.compile(r"\d['’]$")
+_PRIMED = re.compile(r"(?:[\ds]|\b[A-Z])['’]$")
 _CLOSERS = {"(": ")", "[": "]", '"': '"', "“": "”", "'": "'", "‘": "’"}
 
 
-def tidy_punctuation(phrase: str, item_text: str, vocabulary: Vocabulary | None) -> list[str]:
+def drop_bullets(phrase: str, context: Context) -> Offer | None:
+    if not (found := _BULLETS.match(phrase)):
+        return None
+    return Offer([rest] if (rest := phrase[found.end() :]) else [])
+
+
+def tidy_punctuation(phrase: str, context: Context) -> Offer | None:
     if _PLAIN.fullmatch(phrase):
-        return [phrase]
+        return None
     if not has_words(phrase):
-        return []
+        return Offer([])
+    tidy = phrase
+    while (tidier := _tidier(tidy)) != tidy:
+        tidy = tidier
+    return None if tidy == phrase else Offer([tidy])
+
+
+def _tidier(phrase: str) -> str:
     phrase = " ".join(phrase.translate(_INVISIBLE).split())
     phrase = re.sub(r" (?=[,;:)\]])|(?<=[(\[]) ", "", phrase)
     phrase = re.sub(r"([,;:])\1+", r"\1", phrase)
-    return [_without_stray_pair(_without_closing_mark(_OPENING.sub("", phrase).rstrip(_CLOSING)))]
+    return _without_stray_pair(_without_closing_mark(_OPENING.sub("", phrase).rstrip(_CLOSING)))
 
 
 def _without_closing_mark(phrase: str) -> str:

@@ -5,6 +5,9 @@ Every word is in its `corpus.words.word_form`: lower case and singular.
 
 import re
 
+AND = re.compile(r" (?:and|&) ", re.IGNORECASE)
+# A longer part of a line is more likely a clause than a concept.
+MOST_WORDS = 5
 # Expressions whose "and" is part of one name.
 FIXED_PAIRS = frozenset(
     tuple(pair.split("+"))
@@ -17,6 +20,9 @@ FIXED_PAIRS = frozenset(
 )
 
 PREPOSITIONS = frozenset("of in for with without to on by from after before during between among versus vs".split())
+
+# A number or a letter after one of these picks a kind: "type 2".
+NUMBERED = frozenset("type stage grade class phase group".split())
 
 _BODY_PARTS = frozenset(
     """
@@ -59,6 +65,13 @@ _COMPLETE = SHARED_HEADS | frozenset(
     diarrhoea dizziness ecg edema eeg ekg epilepsy fatigue fever flu gout headache hemorrhage heparin hiv
     hypertension hypotension infarction inflammation influenza inhibitor insulin fibrillation lupus migraine mri
     nausea obesity pregnancy seizure sepsis shock smoking stroke syncope syndrome vertigo vomiting warfarin
+    """.split()
+)
+# Conditions that clinicians abbreviate. Other acronyms are as often a part or an agent: "LV and renal failure".
+_COMPLETE |= frozenset(
+    """
+    acs adhd af aki ami ards cad chd chf ckd cva cvd dka dm dvt esrd gerd htn ibd ibs ihd mi ocd osa pe ptsd pvd ra
+    sle stemi t2dm tb tia uti vte
     """.split()
 )
 _COMPLETE_ENDING = re.compile(

@@ -8,9 +8,9 @@ import click
 
 from corpus.documents import Document
 from corpus.errors import InputError
-from evaluation.cleaning import cleaned
 from evaluation.consensus import consensus_of, rule_named
 from goldsmith.commands import inputs, outputs
+from goldsmith.commands.cleaning import Cleaning, cleaning_options
 from goldsmith.commands.vocabulary_options import vocabulary_options
 from vocabulary.lookup import Vocabulary
 
@@ -20,7 +20,7 @@ from vocabulary.lookup import Vocabulary
 @outputs.corpus_options
 @click.option("--rule", default="half", show_default=True, metavar="half|majority|all|K", help="The votes needed.")
 @vocabulary_options()
-@inputs.no_clean_option
+@cleaning_options
 @inputs.label_option
 def consensus(
     path: Path,
@@ -28,7 +28,7 @@ def consensus(
     to: str | None,
     rule: str,
     vocabulary: Vocabulary | None,
-    no_clean: bool,
+    cleaning: Cleaning,
     label: str | None,
 ) -> None:
     """Keep the mentions that enough annotators gave."""
@@ -36,9 +36,10 @@ def consensus(
 
     def agreed() -> Iterator[Document]:
         voters: Counter[int] = Counter()
-        for document in inputs.read_input(path, label, is_id=vocabulary.with_id if vocabulary else None):
+        typed = inputs.read_input(path, label, is_id=vocabulary.with_id if vocabulary else None)
+        for document in cleaning.of(typed, vocabulary):
             voters[len(document.annotations)] += 1
-            yield consensus_of(document if no_clean else cleaned(document, vocabulary), passes, vocabulary)
+            yield consensus_of(document, passes, vocabulary)
         if not any(voters):
             raise InputError(f"{path.name}: it holds no answers, so there is no consensus to form.")
         if short := sum(items for count, items in voters.items() if count and not passes.passes(count, count)):

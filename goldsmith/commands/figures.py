@@ -10,10 +10,10 @@ from annotate.rendering.figures import interval, percent
 from corpus.documents import Document
 from corpus.errors import InputError
 from evaluation.agreement import Agreement, measure_agreement
-from evaluation.cleaning import cleaned
 from evaluation.comparison import Comparison, compare, only_answer
 from evaluation.scores import RATIOS
 from goldsmith.commands import inputs, outputs
+from goldsmith.commands.cleaning import Cleaning, cleaning_options
 from goldsmith.commands.vocabulary_options import vocabulary_options
 from vocabulary.clusters import clusters_in, usable_clusters
 from vocabulary.lookup import Vocabulary
@@ -24,13 +24,13 @@ _PAIRS_SHOWN = 28
 @click.command()
 @inputs.input_argument
 @vocabulary_options()
-@inputs.no_clean_option
+@cleaning_options
 @inputs.label_option
 @outputs.json_option
-def agree(path: Path, vocabulary: Vocabulary | None, no_clean: bool, label: str | None, as_json: bool) -> None:
+def agree(path: Path, vocabulary: Vocabulary | None, cleaning: Cleaning, label: str | None, as_json: bool) -> None:
     """Measure how far the annotators agree."""
     documents = inputs.read_input(path, label, is_id=vocabulary.with_id if vocabulary else None)
-    levels = measure_agreement(documents if no_clean else (cleaned(item, vocabulary) for item in documents), vocabulary)
+    levels = measure_agreement(cleaning.of(documents, vocabulary), vocabulary)
     if as_json:
         outputs.print_json(levels)
     else:
@@ -68,7 +68,7 @@ def _print_agreement(level: str, agreement: Agreement) -> None:
 @vocabulary_options()
 @inputs.label_option
 @click.option("--answers", "answers_path", type=inputs.EXISTING_PATH, help="The annotators' own, for weak precision.")
-@inputs.no_clean_option
+@cleaning_options
 @outputs.json_option
 def score(
     gold_path: Path,
@@ -76,7 +76,7 @@ def score(
     vocabulary: Vocabulary | None,
     label: str | None,
     answers_path: Path | None,
-    no_clean: bool,
+    cleaning: Cleaning,
     as_json: bool,
 ) -> None:
     """Score recognizers' output against a gold corpus."""
@@ -94,7 +94,7 @@ def score(
         usable = usable_clusters(clusters, vocabulary)
         vocabulary.add_clusters(usable)
         click.echo(f"Note: {len(usable):,} of the gold's {len(set(clusters)):,} cluster(s) are in use.", err=True)
-    answers = _read_answers(answers_path, gold, label, vocabulary, clean=not no_clean) if answers_path else None
+    answers = _read_answers(answers_path, gold, label, vocabulary, cleaning) if answers_path else None
     comparisons = []
     for path in systems:
         found = list(_read_unless_labelled_otherwise(path, label, vocabulary))
@@ -131,14 +131,14 @@ def _read_unless_labelled_otherwise(path: Path, label: str | None, vocabulary: V
 
 
 def _read_answers(
-    path: Path, gold: dict[str, Document], label: str | None, vocabulary: Vocabulary | None, *, clean: bool
+    path: Path, gold: dict[str, Document], label: str | None, vocabulary: Vocabulary | None, cleaning: Cleaning
 ) -> dict[str, Document]:
     given = (
         item
         for item in _read_unless_labelled_otherwise(path, label, vocabulary)
         if item.id in gold and item.annotations
     )
-    answers = {item.id: cleaned(item, vocabulary) if clean else item for item in given}
+    answers = {item.id: item for item in cleaning.of(given, vocabulary)}
     if not answers:
         raise InputError(f"{path.name}: it holds no answer to any gold item.")
     return answers

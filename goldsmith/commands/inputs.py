@@ -21,7 +21,6 @@ NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
 input_argument = click.argument("path", metavar="INPUT", type=EXISTING_PATH)
 label_option = click.option("--label", metavar="L", help="Keep only the mentions with this label.")
-no_clean_option = click.option("--no-clean", is_flag=True, help="Take listed concepts exactly as they were typed.")
 
 
 def print_notes(notes: Notes) -> None:

@@ -56,6 +56,10 @@ class CompiledFile:
         return Index(self, "names")
 
     @cached_property
+    def words(self) -> marisa_trie.Trie:
+        return self.trie("words")
+
+    @cached_property
     def _ids(self) -> Index:
         return Index(self, "ids")
 

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from string import ascii_lowercase
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +10,7 @@ from corpus.spelling import american
 from corpus.words import name_form
 from vocabulary.compiled.file import CompiledFile, Table
 from vocabulary.compiled.gathering import gather
+from vocabulary.search_words import one_edit_from
 
 # Places in the alphabetical order of words, from the first up to the last.
 _Run = tuple[int, int]
@@ -21,7 +21,7 @@ _FIRST_BATCH = 1000
 
 class WordIndex:
     def __init__(self, file: CompiledFile) -> None:
-        self._trie, self._order = file.trie("words"), file.numbers("word_order")
+        self._trie, self._order = file.words, file.numbers("word_order")
         self._ranked, self._entry_concept = np.asarray(file.numbers("ranked")), np.asarray(file.entry_concept)
         ranks, self._words = Table(file, "word_ranks"), Table(file, "entry_words")
         self._rank_starts, self._ranks = ranks.starts, np.asarray(ranks.values)
@@ -75,14 +75,7 @@ class WordIndex:
             return []
         # A short prefix is one edit from too much.
         as_prefix = as_prefix and len(word) > 5
-        edits = set()
-        for form in {word, name_form(word)}:
-            for cut in range(len(form) + 1):
-                head, tail = form[:cut], form[cut:]
-                if not self._begins_a_word(head):
-                    break
-                edits.update([head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]])
-                edits.update(head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:]))
+        edits = {edit for form in {word, name_form(word)} for edit in one_edit_from(form, self._trie)}
         found = filter(self._begins_a_word if as_prefix else self._trie.__contains__, edits)
         return [self._run(edit, as_prefix=as_prefix) for edit in found]
 
