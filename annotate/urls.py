@@ -19,11 +19,11 @@ from annotate.views import (
     results,
     rounds,
     rules,
-    runs,
     studies,
     survey,
     texts,
 )
+from annotate.views.runs import explaining, reading, starting
 from annotate.views.vocabulary import browsing, choosing, extending, narrowing
 
 
@@ -77,10 +77,14 @@ _study: list[URLPattern | URLResolver] = [
     path("consensus/<number:position>/undo/", consensus.undo, name="undo"),
     path("releases/", releases.releases, name="releases"),
     path("releases/<number:number>/<slug:content>.<slug:extension>", releases.download, name="download_release"),
-    path("runs/", runs.runs, name="runs"),
-    path("runs/start/", runs.start, name="start_run"),
-    path("runs/<number:number>/", runs.run, name="run"),
-    path("runs/<number:number>/output.<slug:extension>", runs.download, name="download_run"),
+    path("runs/", reading.runs, name="runs"),
+    path("runs/start/", starting.start, name="start_run"),
+    path("runs/new/", starting.set_up, name="set_up_run"),
+    path("runs/<number:number>/adjust/", starting.adjust, name="adjust_run"),
+    path("runs/<number:number>/try/", explaining.try_sentence, name="try_run"),
+    path("runs/<number:number>/items/<number:position>/", explaining.item, name="run_item"),
+    path("runs/<number:number>/", reading.run, name="run"),
+    path("runs/<number:number>/output.<slug:extension>", reading.download, name="download_run"),
     path("results/", results.results, name="results"),
     path("exports/", exports.exports, name="exports"),
     path("exports/<number:export_id>/", exports.download, name="download_export"),

@@ -55,9 +55,11 @@ def all_options(name: str, chosen: Mapping[str, bool]) -> dict[str, bool]:
 
 
 def make_recognizer(
-    name: str, vocabulary: Vocabulary, options: Mapping[str, bool] = {}, model: Path | None = None
+    name: str, vocabulary: Vocabulary | None, options: Mapping[str, bool] = {}, model: Path | None = None
 ) -> Recognizer:
     method = method_named(name)
+    if vocabulary is None:
+        raise InputError(f"The {name} recognizer needs a vocabulary.")
     if method.claims_model and not model:
         raise InputError(f"The {name} recognizer needs a model. Train one with `goldsmith train`, and name its file.")
     return method.make(vocabulary, *([model] if model else []), **all_options(name, options))

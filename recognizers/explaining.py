@@ -32,7 +32,10 @@ class Explainer:
             for mention in self._mentions
             if (concepts := tuple(c for c in mention.concepts if (mention.spans, c) not in self._explained))
         ]
-        for phrase in trace_of_mentions(rest).phrases:
+        added = trace_of_mentions(rest).phrases
+        taken = {phrase.span for phrase in added}
+        settled = [phrase for phrase in settled if phrase.candidates or phrase.span not in taken]
+        for phrase in added:
             candidates = (self._by_definition(candidate, vocabulary) for candidate in phrase.candidates)
             settled.append(replace(phrase, candidates=tuple(candidates)))
         return Trace(tuple(sorted(settled, key=attrgetter("span"))))

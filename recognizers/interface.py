@@ -42,3 +42,5 @@ class Method(Struct, frozen=True):
     threshold: float = 0.0
     # Of a trained recognizer: whether a file is one of its models.
     claims_model: Callable[[Path], bool] | None = None
+    # Where its name alone will not do.
+    title: str = ""

@@ -19,11 +19,12 @@ from corpus.errors import InputError, choose
 from corpus.formats.reading import Reading
 from corpus.limits import UPLOAD_BYTES
 from corpus.pubmed import Search
-from recognizers import RECOGNIZERS
+from recognizers import all_options, method_named
+from vocabulary.adjustments import Adjustments
 from vocabulary.publishers import PUBLICATIONS
 from vocabulary.reading import Selection
 
-ITEMS_IN_A_CHUNK = 2000
+ITEMS_IN_A_CHUNK = 25_000
 
 
 def store_upload(*, by: Member, file: "File[bytes]") -> Upload:
@@ -109,21 +110,42 @@ def start_release(*, by: Member) -> Release:
     return study.releases.create(job=_start_alone(study, Job.Kind.FREEZE), started_by=by)
 
 
-@transaction.atomic
-def start_run(*, by: Member, recognizer: str) -> Run:
-    choose(RECOGNIZERS, recognizer, "recognizer")
-    study = lock_study(by.study_id)
+def draft_run(*, study: Study, recognizer: str, model: str = "", model_name: str = "") -> Run:
+    """An unsaved run with the recognizer's defaults. `model` is the name in storage of a trained one's file."""
+    method = method_named(recognizer)
     if not study.vocabulary or not study.item_count:
         raise InputError("A recognizer needs texts and a vocabulary. Add both first.")
-    job = _start_alone(study, Job.Kind.RUN, state=Job.State.WAITING, total=study.item_count)
-    chunks = [
-        {"first": first, "last": min(first + ITEMS_IN_A_CHUNK - 1, study.item_count)}
-        for first in range(1, study.item_count + 1, ITEMS_IN_A_CHUNK)
-    ]
-    Job.objects.bulk_create(Job(study=study, parent=job, kind=Job.Kind.RUN_CHUNK, arguments=chunk) for chunk in chunks)
-    return study.runs.create(
-        job=job, started_by=by, recognizer=recognizer, vocabulary=study.vocabulary, item_count=study.item_count
+    if method.claims_model and not model:
+        raise InputError(f"The {recognizer} recognizer needs a model. Train one first.")
+    return Run(
+        study=study,
+        recognizer=recognizer.lower(),
+        options=all_options(recognizer, {}),
+        adjustments=Adjustments(method.threshold),
+        model=model,
+        model_name=model_name,
+        vocabulary=study.vocabulary,
+        item_count=study.item_count,
     )
+
+
+def redraft_run(*, run: Run) -> Run:
+    """An unsaved run that will apply its adjustments to all that this one found."""
+    kept = ("study", "recognizer", "options", "adjustments", "model_name", "vocabulary", "item_count")
+    return Run(based_on=run, model=run.model.name, **{field: getattr(run, field) for field in kept})
+
+
+@transaction.atomic
+def start_run(*, by: Member, draft: Run) -> Run:
+    job = _start_alone(by.study, Job.Kind.RUN, state=Job.State.WAITING, total=draft.item_count)
+    chunks = [
+        {"first": first, "last": min(first + ITEMS_IN_A_CHUNK - 1, draft.item_count)}
+        for first in range(1, draft.item_count + 1, ITEMS_IN_A_CHUNK)
+    ]
+    Job.objects.bulk_create(Job(study=by.study, parent=job, kind=Job.Kind.RUN_CHUNK, arguments=one) for one in chunks)
+    draft.job, draft.started_by = job, by
+    draft.save()
+    return draft
 
 
 @transaction.atomic

@@ -10,6 +10,7 @@ import annotate.models.releases
 import annotate.models.reports
 import annotate.models.rounds
 import annotate.models.uploads
+import vocabulary.adjustments
 
 
 class Migration(migrations.Migration):
@@ -504,8 +505,20 @@ class Migration(migrations.Migration):
                 ("finished_at", models.DateTimeField(null=True)),
                 ("number", models.PositiveIntegerField(null=True)),
                 ("recognizer", models.CharField(max_length=100)),
+                ("options", annotate.models.fields.ValueField(null=True)),
+                ("model", models.FileField(blank=True, upload_to="")),
+                ("model_name", models.CharField(blank=True, max_length=255)),
+                ("adjustments", annotate.models.fields.ValueField(default=vocabulary.adjustments.Adjustments)),
                 ("item_count", models.PositiveIntegerField(default=0)),
                 ("mention_count", models.PositiveBigIntegerField(default=0)),
+                ("held_back_count", models.PositiveBigIntegerField(default=0)),
+                ("failed_count", models.PositiveIntegerField(default=0)),
+                (
+                    "based_on",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.run"
+                    ),
+                ),
                 (
                     "job",
                     models.OneToOneField(
@@ -532,6 +545,9 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("position", models.PositiveIntegerField()),
                 ("mentions", annotate.models.fields.ValueField()),
+                ("unadjusted", annotate.models.fields.ValueField(null=True)),
+                ("failure", models.TextField(blank=True)),
+                ("trace", annotate.models.fields.ValueField(null=True)),
                 (
                     "item",
                     models.ForeignKey(
@@ -1101,6 +1117,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="answer",
             constraint=models.UniqueConstraint(fields=("item", "annotator", "round"), name="one_answer_each"),
+        ),
+        migrations.AddIndex(
+            model_name="runitem",
+            index=models.Index(
+                condition=models.Q(("failure", ""), _negated=True), fields=["run", "position"], name="failed_run_items"
+            ),
         ),
         migrations.AddConstraint(
             model_name="runitem",

@@ -11,7 +11,7 @@ from annotate.models.exports import ExportChoices
 from annotate.models.items import ItemContent
 from annotate.models.studies import Study
 from annotate.models.vocabularies import StudyVocabulary
-from corpus.documents import Document
+from corpus.documents import FAILURE, Document
 from corpus.formats.writing import without_text
 from vocabulary.naming import with_concept_names
 
@@ -29,8 +29,11 @@ def documents_for(study: Study, choices: ExportChoices) -> Iterator[Document]:
 def _contents(study: Study, choices: ExportChoices) -> tuple[StudyVocabulary | None, Iterator[Document]]:
     if choices.content == "run":
         run = study.runs.get(number=choices.number)
-        found = _with_items(run.rows.all(), "mentions")
-        return run.vocabulary, (item.as_document({run.recognizer: mentions}) for item, mentions in found)
+        found = _with_items(run.rows.all(), "mentions", "failure")
+        return run.vocabulary, (
+            item.as_document({}, **{FAILURE: failure}) if failure else item.as_document({run.recognizer: mentions})
+            for item, mentions, failure in found
+        )
     if choices.number is None:
         current = _with_items(study.fresh_consensus, "derived")
         return study.vocabulary, (derived.as_document(item, choices.content) for item, derived in current)
@@ -39,6 +42,7 @@ def _contents(study: Study, choices: ExportChoices) -> tuple[StudyVocabulary | N
     return release.vocabulary, (derived.as_document(item, choices.content) for item, derived in frozen)
 
 
-def _with_items(rows: QuerySet[Any], field: str) -> Iterator[tuple[ItemContent, Any]]:
-    values = rows.values_list("position", field, *(f"item__{name}" for name in ItemContent._fields), named=True)
-    return ((ItemContent._make(row[2:]), row[1]) for batch in in_batches(values) for row in batch)
+def _with_items(rows: QuerySet[Any], *fields: str) -> Iterator[tuple[Any, ...]]:
+    values = rows.values_list(*(f"item__{name}" for name in ItemContent._fields), *fields, "position", named=True)
+    size = len(ItemContent._fields)
+    return ((ItemContent._make(row[:size]), *row[size:-1]) for batch in in_batches(values) for row in batch)

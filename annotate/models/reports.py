@@ -11,6 +11,8 @@ class Figures(msgspec.Struct, frozen=True):
     agreement: dict[str, Agreement] = {}
     scores: dict[str, Score] = {}
     scored_items: int = 0
+    # The release's items on which the recognizer failed.
+    failed_items: int = 0
 
 
 class Report(JobResult):

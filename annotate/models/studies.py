@@ -87,12 +87,21 @@ class Study(models.Model):
         return self.corrections.filter(undone_at=None)
 
     @property
+    def finished_releases(self) -> models.QuerySet["Release"]:
+        """The newest first. One is numbered only when its job is done."""
+        return self.releases.exclude(number=None).order_by("-number")
+
+    @property
+    def finished_runs(self) -> models.QuerySet["Run"]:
+        return self.runs.exclude(number=None).order_by("-number")
+
+    @property
     def latest_release(self) -> "Release | None":
-        return self.releases.exclude(number=None).order_by("number").last()
+        return self.finished_releases.first()
 
     @property
     def latest_run(self) -> "Run | None":
-        return self.runs.exclude(number=None).order_by("number").last()
+        return self.finished_runs.first()
 
     def open_vocabulary(self) -> Vocabulary | None:
         return self.vocabulary.opened if self.vocabulary else None

@@ -20,12 +20,12 @@ from corpus.formats.writing import WRITERS
 
 def _exportable(study: Study) -> dict[str, ExportChoices]:
     contents: list[tuple[str, int | None]] = []
-    for release in study.releases.exclude(number=None).order_by("-number"):
+    for release in study.finished_releases:
         kinds = ["gold"] if release.summary.imported_from else ["gold", "typed", "cleaned"]
         contents += [(kind, release.number) for kind in kinds]
     if study.fresh_consensus.exists() or study.stale_consensus.exists():
         contents += [(kind, None) for kind in ("gold", "typed", "cleaned")]
-    contents += [("run", run.number) for run in study.runs.exclude(number=None).order_by("-number")]
+    contents += [("run", run.number) for run in study.finished_runs]
     return {f"{kind} {number or 'now'}": ExportChoices(kind, number, "") for kind, number in contents}
 
 

@@ -20,7 +20,7 @@ def releases(request: HttpRequest, me: Member) -> HttpResponse:
             start_release(by=me)
         return redirect("releases", me.study_id)
     activity = activity_of(me.study, "releases")
-    frozen = list(me.study.releases.exclude(number=None).select_related("vocabulary").order_by("-number"))
+    frozen = list(me.study.finished_releases.select_related("vocabulary"))
     totals = consensus_totals(me.study)
     context = {
         "activity": activity,

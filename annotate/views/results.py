@@ -25,8 +25,8 @@ _FILTERS = {
 @needs_role(Role.COORDINATOR, reveals_answers=True)
 def results(request: HttpRequest, me: Member) -> HttpResponse:
     activity = activity_of(me.study, "results")
-    releases = {str(r.number): r for r in me.study.releases.exclude(number=None).order_by("-number")}
-    runs = {str(r.number): r for r in me.study.runs.exclude(number=None).order_by("-number")}
+    releases = {str(r.number): r for r in me.study.finished_releases}
+    runs = {str(r.number): r for r in me.study.finished_runs}
     release = releases.get(request.GET.get("release", ""), next(iter(releases.values()), None))
     run = runs.get(request.GET.get("run", ""), next(iter(runs.values()), None))
     if release and request.method == "POST":
@@ -72,7 +72,7 @@ def _figures(request: HttpRequest, report: Report) -> dict[str, object]:
         "partly_matched": partial.counts.gold_matched - exact.counts.gold_matched,
         "missed": partial.counts.gold - partial.counts.gold_matched,
         "unmatched": partial.counts.found - partial.counts.found_matched,
-        "unscored": report.release.summary.items - report.figures.scored_items,
+        "unscored": report.release.summary.items - report.figures.scored_items - report.figures.failed_items,
         "score_rows": score_rows(exact, partial),
         "other_levels": {
             name: score for name, score in report.figures.scores.items() if LEVELS[name] and not score.undefined

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
-from corpus.documents import Document
+from corpus.documents import FAILURE, Document
 from corpus.errors import InputError, choose
 from corpus.files import check_writable, replacing
 from corpus.formats import brat, conll, jsonl, pubtator, table_writing
@@ -26,16 +26,17 @@ class Writer:
     # It counts, by kind, what its format cannot hold.
     write: Callable[[Iterable[Document], Counter[str]], Iterator[bytes]]
     holds_one_annotator: bool = False
+    holds_failures: bool = False
 
 
 WRITERS = {
-    "jsonl": Writer("JSON Lines", (".jsonl", ".ndjson"), jsonl.write),
+    "jsonl": Writer("JSON Lines", (".jsonl", ".ndjson"), jsonl.write, holds_failures=True),
     "csv": Writer("CSV", (".csv",), table_writing.write_delimited),
     "tsv": Writer("TSV", (".tsv",), partial(table_writing.write_delimited, separator="\t")),
     "xlsx": Writer("Excel workbook", (".xlsx",), table_writing.write_workbook),
     "pubtator": Writer("PubTator", (".pubtator", ".txt"), pubtator.write, holds_one_annotator=True),
-    "bioc-xml": Writer("BioC XML", (".xml", ".bioc"), as_xml.write),
-    "bioc-json": Writer("BioC JSON", (".json",), as_json.write),
+    "bioc-xml": Writer("BioC XML", (".xml", ".bioc"), as_xml.write, holds_failures=True),
+    "bioc-json": Writer("BioC JSON", (".json",), as_json.write, holds_failures=True),
     "brat": Writer("brat", (".zip", ".brat"), brat.write),
     "conll": Writer("CoNLL", (".conll", ".iob"), conll.write, holds_one_annotator=True),
 }
@@ -64,6 +65,7 @@ def write_documents(documents: Iterable[Document], path: Path, to: str | None = 
     if writer is WRITERS["brat"] and path.suffix.lower() != ".zip":
         return _write_folder(documents, path)
     left_out: Counter[str] = Counter()
+    documents = documents if writer.holds_failures else _refusing_failures(documents, writer)
     with replacing(path) as file:
         if path.suffix.lower() == ".gz":
             with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
@@ -71,6 +73,16 @@ def write_documents(documents: Iterable[Document], path: Path, to: str | None = 
         else:
             file.writelines(writer.write(documents, left_out))
     return +left_out
+
+
+def _refusing_failures(documents: Iterable[Document], writer: Writer) -> Iterator[Document]:
+    for document in documents:
+        if cause := document.meta.get(FAILURE):
+            raise InputError(
+                f"The recognizer failed on item {document.id} ({cause}), and in {writer.title} it would seem to have "
+                "found nothing there. Write JSON Lines or BioC."
+            )
+        yield document
 
 
 def _write_folder(documents: Iterable[Document], path: Path) -> Counter[str]:

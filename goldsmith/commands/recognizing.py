@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from corpus.documents import FAILURE, Document, without_failure
 from corpus.errors import InputError
 from corpus.files import Notes
-from corpus.formats.writing import WRITERS, writer_for
 from goldsmith.commands import inputs, outputs
 from goldsmith.commands.vocabulary_options import each_of, vocabulary_options
 from recognizers import RECOGNIZERS, make_recognizer, method_named, methods, recognizer_of
@@ -66,7 +65,7 @@ def recognize(
     with outputs.writing_traces(traces) as write_trace:
 
         def documents() -> Iterator[Document]:
-            for item, outcome in _reporting_failures(found, can_be_recorded=writer_for(out, to) is WRITERS["jsonl"]):
+            for item, outcome in _reporting_failures(found):
                 write_trace(item.id, outcome.trace)
                 if outcome.failure:
                     yield replace(item, meta=item.meta | {FAILURE: outcome.failure}, annotations={})
@@ -85,15 +84,11 @@ def _name_and_model(chosen: str, out: Path) -> tuple[str, Path | None]:
     return recognizer_of(model), model
 
 
-def _reporting_failures(
-    found: Iterable[tuple[Document, Outcome]], *, can_be_recorded: bool
-) -> Iterator[tuple[Document, Outcome]]:
+def _reporting_failures(found: Iterable[tuple[Document, Outcome]]) -> Iterator[tuple[Document, Outcome]]:
     notes, failures, answers = Notes(), 0, 0
     for item, outcome in found:
         if outcome.failure:
-            notes.add(note := f"the recognizer failed on item {item.id}: {outcome.failure}.")
-            if not can_be_recorded:
-                raise InputError(f"In this format it would seem that nothing was found, but {note} Write .jsonl.")
+            notes.add(f"the recognizer failed on item {item.id}: {outcome.failure}.")
         failures, answers = failures + bool(outcome.failure), answers + (not outcome.failure)
         yield item, outcome
     if failures and not answers:

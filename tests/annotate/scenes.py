@@ -96,8 +96,8 @@ def freeze(by):
     return release
 
 
-def recognize(by):
-    run = jobs.start_run(by=by, recognizer="dictionary")
+def recognize(by, recognizer="dictionary"):
+    run = jobs.start_run(by=by, draft=jobs.draft_run(study=Study.objects.get(pk=by.study_id), recognizer=recognizer))
     work()
     run.refresh_from_db()
     return run

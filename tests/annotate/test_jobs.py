@@ -27,7 +27,7 @@ def long_run(coordinator, monkeypatch):
     monkeypatch.setattr(jobs, "ITEMS_IN_A_CHUNK", 1)
     scenes.add_texts(coordinator, "Migraine\n" * 8)
     scenes.add_vocabulary(coordinator)
-    return jobs.start_run(by=coordinator, recognizer="dictionary")
+    return jobs.start_run(by=coordinator, draft=jobs.draft_run(study=coordinator.study, recognizer="dictionary"))
 
 
 def published():

@@ -97,7 +97,7 @@ def test_a_failed_item_is_reported_and_is_in_no_score(recognize, goldsmith, brit
 
 
 def test_a_failure_is_never_written_as_an_empty_answer(recognize, brittle):
-    assert "Write .jsonl" in recognize("migraine\naspirin", "--with", "brittle", out="run.pubtator", status=1)
+    assert "Write JSON Lines" in recognize("migraine\naspirin", "--with", "brittle", out="run.pubtator", status=1)
     assert "No item has an answer" in recognize("aspirin", "--with", "brittle", status=1)
 
 

@@ -12,6 +12,7 @@ from annotate.jobs.sweeping import discard_import
 from annotate.models import Import, Item, Study
 from annotate.models.batches import insert_rows
 from annotate.models.items import DETAILS
+from corpus.documents import FAILURE
 from corpus.errors import InputError
 
 
@@ -49,7 +50,8 @@ def _row(result: Import, arrival: Arrival) -> dict[str, object]:
     document = arrival.document
     meta = dict(document.meta)
     details = {field: "" if (value := meta.pop(field, None)) is None else str(value) for field in DETAILS}
-    # How many voted is a fact about the file's gold, and not about the item.
+    # These are facts about the file's annotations, and not about the item.
     meta.pop("voters", None)
+    meta.pop(FAILURE, None)
     place = {"study_id": result.study_id, "imported_in_id": result.pk, "position": arrival.position}
     return {**place, **details, "key": document.id, "text": document.text, "digest": arrival.digest, "meta": meta}

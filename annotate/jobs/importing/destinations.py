@@ -29,10 +29,11 @@ from annotate.models import (
 from annotate.models.batches import in_batches, insert_rows
 from annotate.models.releases import ReleaseSummary
 from annotate.rendering.figures import counted
-from corpus.documents import Mention
+from corpus.documents import FAILURE, Document, Mention
 from corpus.files import Source
 from corpus.formats import jsonl
 from corpus.formats.checks import UNNAMED
+from recognizers.outcomes import Outcome, failed
 from vocabulary.clusters import clusters_in
 
 _WRITTEN_TOGETHER = 200
@@ -67,13 +68,16 @@ class _Annotations(Destination):
         self._clusters: dict[tuple[str, ...], None] = {}
 
     def add(self, batch: list[Arrival]) -> None:
-        annotated = [arrival for arrival in batch if arrival.document.annotations]
+        annotated = [arrival for arrival in batch if self.is_annotated(arrival.document)]
         self._clusters |= dict.fromkeys(clusters_in(arrival.document for arrival in annotated))
         for start in range(0, len(annotated), _WRITTEN_TOGETHER):
             some = annotated[start : start + _WRITTEN_TOGETHER]
             items = self.study.all_items.filter(position__in=[arrival.position for arrival in some]).in_bulk()
             at = {item.position: item for item in items.values()}
             self.write([(at[arrival.position], dict(self._named(arrival))) for arrival in some])
+
+    def is_annotated(self, document: Document) -> bool:
+        return bool(document.annotations)
 
     def _named(self, arrival: Arrival) -> Iterator[tuple[str, list[Mention]]]:
         for name, mentions in arrival.document.annotations.items():
@@ -91,7 +95,7 @@ class _Annotations(Destination):
         return next(iter(answers.values()))
 
     def publish(self, new_items: int) -> str:
-        if not self.counts["items"]:
+        if not self.names:
             raise self.source.error("it holds no annotations of texts that it or the study has.")
         lock_study(self.study.pk)
         if self._clusters:
@@ -212,11 +216,20 @@ class Output(_Annotations):
         with attempt.writing():
             self._run = Run.objects.get_or_create(study=self.study, job=attempt.job, started_by=result.started_by)[0]
 
+    def add(self, batch: list[Arrival]) -> None:
+        self._meta = {arrival.position: arrival.document.meta for arrival in batch}
+        super().add(batch)
+
+    def is_annotated(self, document: Document) -> bool:
+        return bool(document.annotations or document.meta.get(FAILURE))
+
     def write(self, answers: list[tuple[Item, dict[str, list[Mention]]]]) -> None:
-        rows = [
-            {"run_id": self._run.pk, "item_id": i.pk, "position": i.position, "mentions": self.only(g)}
-            for i, g in answers
-        ]
+        rows = []
+        for item, given in answers:
+            outcome = Outcome(self.only(given)) if given else failed(str(self._meta[item.position][FAILURE]))
+            self.counts["failed"] += not given
+            place = {"run_id": self._run.pk, "item_id": item.pk, "position": item.position}
+            rows.append(place | RunItem.values_of(outcome, outcome.mentions))
         with self.attempt.writing():
             insert_rows(RunItem, rows)
 
@@ -227,6 +240,7 @@ class Output(_Annotations):
         run.number, run.finished_at = next_number(study.runs), timezone.now()
         run.recognizer, run.vocabulary = self.result.author or min(self.names)[:100], study.vocabulary
         run.item_count, run.mention_count = study.item_count, self.counts["mentions"]
+        run.failed_count = self.counts["failed"]
         run.save()
         report_on_latest(by=self.result.started_by)
         return f"run {run.number}, with {made},"

@@ -1,0 +1,1 @@
+"""The Recognizers step: starting runs, reading them, and asking why."""
