@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-SUITES = ("web", "formats", "recognizers", "statistics", "vocabularies")
+SUITES = ("web", "formats", "recognizers", "priority", "statistics", "vocabularies")
 ON_REQUEST = ("million",)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from corpus.errors import InputError
-from goldsmith.commands import converting, corpora, figures, recognizing, servers, vocabularies
+from goldsmith.commands import converting, corpora, figures, recognizing, servers, training, vocabularies
 
 
 class _Commands(click.Group):
@@ -29,6 +29,7 @@ class _Commands(click.Group):
         vocabularies.vocab,
         converting.convert,
         corpora.consensus,
+        training.train,
         recognizing.recognize,
         figures.agree,
         figures.score,

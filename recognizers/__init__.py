@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from corpus.errors import InputError, choose
+from recognizers import priority
 from recognizers.dictionary import Dictionary
 from recognizers.interface import Method, Recognizer, Switch
 from recognizers.mapper import Mapper
@@ -26,6 +27,7 @@ RECOGNIZERS = {
             Switch("longest_match", "Longest match", "Drop a candidate when another has all its words and more."),
         ),
     ),
+    "priority": priority.METHOD,
 }
 
 

@@ -94,3 +94,27 @@ RRF = {
     "MRDEF.RRF": "C1|A1|AT1||MSHSPA|Una artritis.|N||\nC1|A1|AT1||MSH|An arthritis.|N||\n",
     "MRCUI.RRF": "C7|2020AA|SY|||C8|Y|\nC8|2021AA|SY|||C1|Y|\nC9|2020AA|RO|||C2|Y|\nC4|2020AA|SUBX|||||\n",
 }
+
+
+# Enough names for a model to learn that a name's last word tells its class.
+_ORGANS = "breast colon kidney liver ovarian prostate retinal stomach thyroid".split()
+_HEADS = {"Disease": "cancer failure injury fibrosis", "Protein": "receptor kinase transporter protease"}
+MEDICINE = (
+    "id,name,synonyms,types\n"
+    + "".join(
+        f"{organ}-{head},{organ} {head},,{kind}\n"
+        for kind, heads in _HEADS.items()
+        for head in heads.split()
+        for organ in _ORGANS
+    )
+    + """shock,Shock,,Disease
+gout,Gout,,Disease
+sclerosis,Multiple sclerosis,MS,Disease
+hepatitis,Hepatitis A,,Disease
+neck,Head and neck cancer,,Disease
+gist,"Tumor, Stromal",,Disease
+pressure,Hypertension,,Disease
+hsp,Heat shock protein,Shock receptor|Shock kinase,Protein
+breast-protein,Breast cancer receptor,Shock,Protein
+"""
+)

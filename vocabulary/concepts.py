@@ -33,3 +33,11 @@ class Origin(Struct, frozen=True):
     version: str = ""
     credit: str = ""
     licensed: bool = False
+
+
+def uninverted(name: str) -> str | None:
+    """Turn "Cancer, Breast" into "Breast Cancer". A name that is not inverted gives None."""
+    if name.count(", ") != 1 or " and " in name:
+        return None
+    head, modifier = name.split(", ")
+    return f"{modifier} {head}"

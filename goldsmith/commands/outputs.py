@@ -60,15 +60,21 @@ def write_corpus(documents: Iterable[Document], out: Path, to: str | None) -> No
     click.echo(f"Wrote {counts['items']:,} item(s) and {mentions:,} mention(s) to {out}.", err=True)
 
 
+def check_further_output(path: Path, option: str) -> None:
+    check_writable(path)
+    given = [value for name, value in click.get_current_context().params.items() if name != option]
+    others = [other for value in given for other in (value if isinstance(value, tuple) else [value])]
+    if any(isinstance(other, Path | str) and Path(other).resolve() == path.resolve() for other in others):
+        raise InputError(f"{path} is also an input or the output. Give --{option} another name.")
+
+
 @contextmanager
 def writing_traces(path: Path | None) -> Iterator[Callable[[str, Trace | None], object]]:
     """JSON Lines of each item's id and phrases. Without a path, nothing is written."""
     if path is None:
         yield lambda key, trace: None
         return
-    others = [value for name, value in click.get_current_context().params.items() if name != "traces"]
-    if any(isinstance(other, Path | str) and Path(other).resolve() == path.resolve() for other in others):
-        raise InputError(f"{path} is also an input or the output. Give --traces another name.")
+    check_further_output(path, "traces")
     with replacing(path) as file:
         yield (
             lambda key, trace: trace and file.write(msgspec.json.encode({"id": key, "phrases": trace.phrases}) + b"\n")

@@ -15,7 +15,7 @@ from vocabulary.concepts import Concept
 from vocabulary.loading import compiled_path
 from vocabulary.lookup import Vocabulary
 from vocabulary.overlays import NOTHING_ADDED, read_overlay
-from vocabulary.subsets import Subset
+from vocabulary.subsets import WHOLE, Subset
 
 _Command = Callable[..., None]
 _NARROWING = [
@@ -53,7 +53,7 @@ def vocabulary_options(*, required: bool = False, as_argument: bool = False) -> 
                 raise InputError(
                     "--types, --sources, --branch and --overlay change a vocabulary. Name one with --vocab."
                 )
-            command(vocabulary=_open(vocab, subset, overlay) if vocab else None, **given)
+            command(vocabulary=open_vocabulary(vocab, subset, overlay) if vocab else None, **given)
 
         decorated: _Command = opened
         for option in reversed([vocab, *_NARROWING]):
@@ -63,7 +63,7 @@ def vocabulary_options(*, required: bool = False, as_argument: bool = False) -> 
     return decorate
 
 
-def _open(path: Path, subset: Subset, overlay_path: Path | None) -> Vocabulary:
+def open_vocabulary(path: Path, subset: Subset = WHOLE, overlay_path: Path | None = None) -> Vocabulary:
     notes = Notes()
     overlay = read_overlay(Source(overlay_path, notes=notes)) if overlay_path else NOTHING_ADDED
     vocabulary = Vocabulary(compiled_path(path, notes, show_progress), subset, overlay)

@@ -49,6 +49,11 @@ class Mapper:
         matches = self._matches(words, [self._analyse(words, whole, {})]) if whole else []
         return mentions_of(phrase, words, sorted(matches, key=lambda match: -match.score), [])
 
+    def candidates(self, phrase: str) -> list[Candidate]:
+        """Every name that such a text may hold, best first."""
+        whole = as_one_phrase(words := Words(phrase))
+        return self._finder.candidates(words, whole, {}) if whole else []
+
     def trace(self, text: str) -> Trace:
         words, defined, found = self._read(text)
         analyses = list(found)

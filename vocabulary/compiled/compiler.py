@@ -18,7 +18,7 @@ from corpus.words import WORD, name_form, name_key
 from vocabulary.compiled.layout import FORMAT_VERSION, Header, Standing, Writer
 from vocabulary.compiled.merging import Merged
 from vocabulary.compiled.tables import IndexBuilder, write_numbers, write_table
-from vocabulary.concepts import Concept
+from vocabulary.concepts import Concept, uninverted
 from vocabulary.reading import Reading, Watcher, unwatched
 from vocabulary.search_words import indexed_words, merit
 
@@ -109,9 +109,8 @@ class _Builder:
             self._merits.append(merit(len(written), place, exact, name))
             if place < exact and written:
                 add("".join(forms), 4 * entry + (place > 0))
-                if name.count(", ") == 1 and " and " not in name:
-                    head, modifier = name.split(", ")
-                    add(name_key(f"{modifier} {head}"), 4 * entry + Standing.UNINVERTED)
+                if turned := uninverted(name):
+                    add(name_key(turned), 4 * entry + Standing.UNINVERTED)
         self._first_entry.append(len(self._merits))
         self.name_count += exact
 
