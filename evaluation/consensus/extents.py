@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from functools import cached_property
 
 from corpus.documents import Span
@@ -24,10 +25,15 @@ class Words:
         found = [word.span() for word in _WORD.finditer(self.text)]
         return [start for start, _ in found], [end for _, end in found]
 
+    @cached_property
+    def forms(self) -> list[str]:
+        """In lower case, and with all numbers alike."""
+        return ["0" if word.isdigit() else word.lower() for word in _WORD.findall(self.text)]
+
     def __len__(self) -> int:
         return len(self._edges[0])
 
-    def touched(self, spans: Spans) -> Spans:
+    def touched(self, spans: Iterable[Span]) -> Spans:
         """The half-open ranges of word numbers that the spans reach into, with neighbours joined."""
         starts, ends = self._edges
         ranges: list[Span] = []
@@ -54,8 +60,13 @@ def length(ranges: Spans) -> int:
 
 
 def shared(first: Spans, second: Spans) -> int:
-    """How much two sets of ranges have in common."""
-    return sum(max(0, min(end, stop) - max(start, begin)) for start, end in first for begin, stop in second)
+    """How much two ordered sets of ranges have in common."""
+    total = one = other = 0
+    while one < len(first) and other < len(second):
+        (start, end), (begin, stop) = first[one], second[other]
+        total += max(0, min(end, stop) - max(start, begin))
+        one, other = (one + 1, other) if end < stop else (one, other + 1)
+    return total
 
 
 def likeness(first: Spans, second: Spans) -> float:

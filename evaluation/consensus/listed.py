@@ -21,9 +21,6 @@ class ListedPool:
         self.annotators = sorted({annotator for annotator, _ in ballots})
         self._ballots, self._text, self._vocabulary = ballots, text, vocabulary
 
-    def passes(self, rule: Threshold, voters: int) -> bool:
-        return rule.passes(len(self.annotators), voters)
-
     def candidate(self, rule: Threshold, voters: int) -> Candidate:
         given = [mention for _, mention in self._ballots]
         phrasings = sorted({mention.text for mention in given})
@@ -35,7 +32,7 @@ class ListedPool:
             attributes=_shared_attributes(given),
             votes=len(self.annotators),
         )
-        return Candidate(mention, self.annotators, phrasings, self.passes(rule, voters))
+        return Candidate(mention, self.annotators, phrasings, rule.passes(len(self.annotators), voters))
 
 
 def pool_listed(ballots: Sequence[Ballot], text: str, vocabulary: Vocabulary | None) -> list[ListedPool]:

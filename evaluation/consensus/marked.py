@@ -1,8 +1,9 @@
 """The votes on one marked mention: its span, its label, its concepts and each attribute have their own."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from math import fsum
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -15,7 +16,11 @@ from evaluation.consensus.thresholds import Threshold
 from evaluation.sameness import member_meant
 from vocabulary.lookup import Vocabulary
 
-T = TypeVar("T", str, bytes, tuple[str, ...])
+# Each by annotator.
+Choices = Mapping[str, Any]
+Weights = Mapping[str, float]
+# The choices that lead, and whether that settles the vote.
+Elected = tuple[list[Any], bool]
 
 _spelled = msgspec.json.Encoder(order="sorted").encode
 _ABSENT = b""
@@ -37,52 +42,67 @@ class MarkedPool:
             if mention.concepts
         }
         self._versions = self._list_versions()
-        self.spans, self._same_words = self._elect_spans()
-
-    def passes(self, rule: Threshold, voters: int) -> bool:
-        return rule.passes(len(self.given), voters) and (not self._versions or self._describe(rule)[1])
 
     def candidate(self, rule: Threshold, voters: int) -> Candidate:
-        mention, settled = self._describe(rule)
-        phrasings = sorted({given.text for given in self.given.values()})
-        passes = settled and rule.passes(len(self.given), voters)
-        return Candidate(mention, self.annotators, phrasings, passes, self._versions)
+        spans, same_words = self._elect_spans(None)
+        enough = rule.passes(len(self.given), voters) and (same_words or not rule.needs_same_words)
+        return self._described(spans, lambda choices: _by_count(choices, rule), enough)
 
-    def _describe(self, rule: Threshold) -> tuple[Mention, bool]:
-        """The mention, and whether each of its votes had a winner by the rule."""
+    def weighed(self, on_spans: Weights, on_details: Weights) -> Candidate:
+        """With unequal votes. It passes unless the vote on some detail is tied."""
+        return self._described(self._elect_spans(on_spans)[0], lambda choices: _by_weight(choices, on_details), True)
+
+    def details(self) -> Iterator[Choices]:
+        """The choices in each vote but that on the span."""
+        yield self._labels()
+        yield self._links
+        yield from self._attributes().values()
+
+    def _labels(self) -> Choices:
+        return {annotator: mention.label for annotator, mention in self.given.items() if mention.label}
+
+    def _attributes(self) -> dict[str, Choices]:
+        return {
+            name: {
+                who: _spelled(m.attributes[name]) if name in m.attributes else _ABSENT for who, m in self.given.items()
+            }
+            for name in sorted({name for mention in self.given.values() for name in mention.attributes})
+        }
+
+    def _described(self, spans: Spans, elect: Callable[[Choices], Elected], enough: bool) -> Candidate:
         given = self.given.values()
-        labels, label_settled = _elect([mention.label for mention in given if mention.label], rule)
-        links, links_settled = _elect(self._links.values(), rule)
-        settled = label_settled and links_settled and (self._same_words or not rule.needs_same_words)
+        labels, label_settled = elect(self._labels())
+        links, links_settled = elect(self._links)
+        passes = enough and label_settled and links_settled
         attributes = {}
-        for name in sorted({name for mention in given for name in mention.attributes}):
-            values = [_spelled(m.attributes[name]) if name in m.attributes else _ABSENT for m in given]
-            [value, *_], value_settled = _elect(values, rule)
-            settled &= value_settled
+        for name, choices in self._attributes().items():
+            [value, *_], settled = elect(choices)
+            passes &= settled
             if value != _ABSENT:
-                attributes[name] = list(given)[values.index(value)].attributes[name]
+                attributes[name] = next(m.attributes[name] for who, m in self.given.items() if choices[who] == value)
         concepts = sorted({concept for link in links for concept in link}) if links_settled else []
         mention = Mention(
-            min(mention.text for mention in given if mention.spans == self.spans),
-            self.spans,
+            min(mention.text for mention in given if mention.spans == spans),
+            spans,
             labels[0] if labels else "",
             tuple(member_meant(concept, given, self._vocabulary) for concept in concepts),
             attributes,
             votes=len(self.given),
         )
-        return mention, settled
+        return Candidate(mention, self.annotators, sorted({mention.text for mention in given}), passes, self._versions)
 
-    def _elect_spans(self) -> tuple[Spans, bool]:
-        """The words that most gave. A tie goes to those most like the others, and then to the fewest."""
-        votes = Counter(mention.spans for mention in self.given.values())
-        if len(votes) == 1:
-            return next(iter(votes)), True
-        ranges = {spans: self._words.touched(spans) for spans in votes}
-        for_words = Counter(ranges[mention.spans] for mention in self.given.values())
+    def _elect_spans(self, weights: Weights | None) -> tuple[Spans, bool]:
+        """The words that most gave, and whether all did. A tie goes to those most like the rest, then to the fewest."""
+        chosen = {annotator: mention.spans for annotator, mention in self.given.items()}
+        if len(distinct := set(chosen.values())) == 1:
+            return distinct.pop(), True
+        ranges = {spans: self._words.touched(spans) for spans in distinct}
+        votes = _totals(chosen, weights)
+        for_words = _totals({annotator: ranges[spans] for annotator, spans in chosen.items()}, weights)
 
         def rank(spans: Spans) -> tuple[Any, ...]:
             own = ranges[spans]
-            central = sum(sorted(count * likeness(own, other) for other, count in for_words.items()))
+            central = fsum(total * likeness(own, other) for other, total in for_words.items())
             return -for_words[own], -central, length(own), own, -votes[spans], self._words.untidiness(spans), spans
 
         return min(votes, key=rank), len(for_words) == 1
@@ -104,14 +124,31 @@ class MarkedPool:
         return sorted(versions, key=lambda version: -version.votes) if len(versions) > 1 else []
 
 
-def _elect(choices: Iterable[T], rule: Threshold) -> tuple[list[T], bool]:
-    """Those with the most votes, and whether that settles it. A tie waits, unless the rule takes any one vote."""
-    votes = Counter(choices)
-    if len(votes) < 2:
-        return list(votes), True
-    most = max(votes.values())
-    leaders = sorted(choice for choice, count in votes.items() if count == most)
-    return leaders, rule.passes(most if len(leaders) == 1 else 1, votes.total())
+def _totals(choices: Choices, weights: Weights | None) -> dict[Any, float]:
+    cast = defaultdict(list)
+    for annotator, choice in choices.items():
+        cast[choice].append(weights[annotator] if weights else 1)
+    return {choice: fsum(votes) for choice, votes in cast.items()}
+
+
+def _leaders(choices: Choices, weights: Weights | None) -> list[Any]:
+    if len(distinct := set(choices.values())) < 2:
+        return list(distinct)
+    totals = _totals(choices, weights)
+    most = max(totals.values())
+    return sorted(choice for choice, total in totals.items() if total == most)
+
+
+def _by_count(choices: Choices, rule: Threshold) -> Elected:
+    """A tie waits, unless the rule takes any one vote."""
+    leaders = _leaders(choices, None)
+    votes = sum(choice == leaders[0] for choice in choices.values())
+    return leaders, votes == len(choices) or rule.passes(votes if len(leaders) == 1 else 1, len(choices))
+
+
+def _by_weight(choices: Choices, weights: Weights) -> Elected:
+    leaders = _leaders(choices, weights)
+    return leaders, len(leaders) < 2
 
 
 def _one_each(ballots: Sequence[Ballot]) -> dict[str, Mention]:

@@ -5,6 +5,7 @@ import pytest
 from corpus.documents import Document, Mention
 from corpus.errors import InputError
 from evaluation.adjudication import Ruling, Verdict, adjudicate, gold_mentions
+from evaluation.cleaning import Cleaner
 from evaluation.consensus import consensus_of, count_votes, rule_named
 from tests.builders import item, marked
 
@@ -87,3 +88,17 @@ def test_a_tie_on_a_spans_concept_never_makes_gold_without_one(rule, gold):
     answers = {"a": [marked(0, 4, "X:3")], "b": [marked(0, 4, "X:4")], "does not link": [marked(0, 4)]}
     candidates = count_votes(Document("1", "xxxx", annotations=answers), rule_named(rule), None)
     assert [candidate.mention.concepts for candidate in candidates if candidate.passes] == gold
+
+
+def test_the_2003_study_takes_what_three_of_six_listed_once_it_is_cleaned():
+    answers = [["Migraine and Heart Arrest"], ["migraine", "heart arrest."], ["the heart arrest", "a pilot study"]]
+    answers += [["the pilot study"], ["Migraine"], ["headache"]]
+    typed = item(*answers, text="Migraine and heart arrest: a pilot study")
+    document = Document("1", typed.text, {}, Cleaner(None).clean(typed.text, typed.annotations).answers)
+    assert {text.lower(): count for text, count in votes(document).items()} == {"heart arrest": 3, "migraine": 3}
+
+
+def test_the_2009_study_has_three_who_mark_and_two_who_link():
+    answers = [[marked(0, 4, "C1"), marked(5, 7, "C2")], [marked(0, 4, "C1"), marked(5, 7, "C3")]]
+    candidates = count_votes(item(*answers, [marked(0, 4), marked(5, 7)]), rule_named("all"), None)
+    assert [(c.mention.concepts, c.passes, len(c.versions)) for c in candidates] == [(("C1",), True, 0), ((), False, 2)]
