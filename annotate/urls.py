@@ -22,6 +22,7 @@ from annotate.views import (
     studies,
     survey,
     texts,
+    training,
 )
 from annotate.views.runs import explaining, reading, starting
 from annotate.views.vocabulary import browsing, choosing, extending, narrowing
@@ -85,6 +86,10 @@ _study: list[URLPattern | URLResolver] = [
     path("runs/<number:number>/items/<number:position>/", explaining.item, name="run_item"),
     path("runs/<number:number>/", reading.run, name="run"),
     path("runs/<number:number>/output.<slug:extension>", reading.download, name="download_run"),
+    path("models/new/", training.train, name="train"),
+    path("models/<number:number>/", training.model, name="model"),
+    path("models/<number:number>/run/", training.run, name="run_model"),
+    path("models/<number:number>/file/", training.download, name="download_model"),
     path("results/", results.results, name="results"),
     path("exports/", exports.exports, name="exports"),
     path("exports/<number:export_id>/", exports.download, name="download_export"),

@@ -55,7 +55,7 @@ def discard_upload(*, upload: Upload) -> None:
     transaction.on_commit(lambda: upload.file.delete(save=False))
 
 
-def _start_alone(study: Study, kind: Job.Kind, **fields: object) -> Job:
+def start_alone(study: Study, kind: Job.Kind, **fields: object) -> Job:
     """Within a transaction. It also makes a second click on the same button harmless."""
     lock_study(study.pk)
     if study.jobs.filter(kind=kind, state__in=Job.ACTIVE).exists():
@@ -67,37 +67,37 @@ def _start_alone(study: Study, kind: Job.Kind, **fields: object) -> Job:
 def start_import(
     *, by: Member, upload: Upload, reading: Reading, becomes: str = Import.Becomes.NOTHING, author: str = ""
 ) -> Import:
-    job = _start_alone(by.study, Job.Kind.IMPORT)
+    job = start_alone(by.study, Job.Kind.IMPORT)
     origin = {"upload": upload, "file_name": upload.name, "searches": upload.searches}
     return by.study.imports.create(job=job, started_by=by, reading=reading, becomes=becomes, author=author, **origin)
 
 
 @transaction.atomic
 def start_fetching(*, by: Member, search: Search) -> Job:
-    return _start_alone(by.study, Job.Kind.FETCH, arguments=msgspec.to_builtins(search))
+    return start_alone(by.study, Job.Kind.FETCH, arguments=msgspec.to_builtins(search))
 
 
 @transaction.atomic
 def start_export(*, by: Member, choices: ExportChoices) -> Export:
-    return by.study.exports.create(job=_start_alone(by.study, Job.Kind.EXPORT), started_by=by, choices=choices)
+    return by.study.exports.create(job=start_alone(by.study, Job.Kind.EXPORT), started_by=by, choices=choices)
 
 
 @transaction.atomic
 def start_compiling(*, by: Member, uploads: Sequence[Upload], selection: Selection | None = None) -> Job:
     arguments = {"by": by.pk, "uploads": [upload.pk for upload in uploads], "selection": selection or Selection()}
-    return _start_alone(by.study, Job.Kind.COMPILE, arguments=arguments)
+    return start_alone(by.study, Job.Kind.COMPILE, arguments=arguments)
 
 
 @transaction.atomic
 def start_download(*, by: Member, publication: str) -> Job:
     title = choose(PUBLICATIONS, publication, "downloadable vocabulary").title
     record_event(by=by, deed=f"accepted the terms of {title}")
-    return _start_alone(by.study, Job.Kind.COMPILE, arguments={"by": by.pk, "publication": publication.lower()})
+    return start_alone(by.study, Job.Kind.COMPILE, arguments={"by": by.pk, "publication": publication.lower()})
 
 
 @transaction.atomic
 def start_reusing(*, by: Member, stored: StoredVocabulary) -> Job:
-    return _start_alone(by.study, Job.Kind.COMPILE, arguments={"by": by.pk, "stored": stored.pk})
+    return start_alone(by.study, Job.Kind.COMPILE, arguments={"by": by.pk, "stored": stored.pk})
 
 
 @transaction.atomic
@@ -107,7 +107,7 @@ def start_release(*, by: Member) -> Release:
         raise InputError("There is nothing to freeze: no included annotator has submitted the survey.")
     if same := study.releases.filter(study_version=study.version, number__isnull=False).first():
         raise InputError(f"Nothing has changed since release {same.number}.")
-    return study.releases.create(job=_start_alone(study, Job.Kind.FREEZE), started_by=by)
+    return study.releases.create(job=start_alone(study, Job.Kind.FREEZE), started_by=by)
 
 
 def draft_run(*, study: Study, recognizer: str, model: str = "", model_name: str = "") -> Run:
@@ -137,7 +137,7 @@ def redraft_run(*, run: Run) -> Run:
 
 @transaction.atomic
 def start_run(*, by: Member, draft: Run) -> Run:
-    job = _start_alone(by.study, Job.Kind.RUN, state=Job.State.WAITING, total=draft.item_count)
+    job = start_alone(by.study, Job.Kind.RUN, state=Job.State.WAITING, total=draft.item_count)
     chunks = [
         {"first": first, "last": min(first + ITEMS_IN_A_CHUNK - 1, draft.item_count)}
         for first in range(1, draft.item_count + 1, ITEMS_IN_A_CHUNK)

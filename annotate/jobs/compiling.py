@@ -27,9 +27,9 @@ def prepare_vocabulary(attempt: Attempt) -> None:
     elif "publication" in arguments:
         attempt.expect(None, "kilobytes downloaded")
         with downloaded(PUBLICATIONS[arguments["publication"]], lambda size: attempt.advance(size // 1000)) as sources:
-            stored = _compile(attempt, sources, Selection())
+            stored = compile_sources(attempt, sources, Selection())
     else:
-        stored = _compile(
+        stored = compile_sources(
             attempt, [upload.source() for upload in uploads], msgspec.convert(arguments["selection"], Selection)
         )
 
@@ -48,7 +48,7 @@ def prepare_vocabulary(attempt: Attempt) -> None:
             discard_upload(upload=upload)
 
 
-def _compile(attempt: Attempt, sources: Sequence[Source], selection: Selection) -> StoredVocabulary:
+def compile_sources(attempt: Attempt, sources: Sequence[Source], selection: Selection) -> StoredVocabulary:
     def watch(concepts: Iterable[Concept], total: int | None) -> Iterator[Concept]:
         attempt.expect(total, "concepts indexed" if total else "records read")
         for concept in concepts:

@@ -15,6 +15,7 @@ from annotate.jobs import (
     refreshing,
     reporting,
     sweeping,
+    training,
 )
 from annotate.jobs.attempts import Attempt, ClaimLostError
 from annotate.models import Job
@@ -30,6 +31,7 @@ HANDLERS: dict[str, Callable[[Attempt], None]] = {
     Job.Kind.COMPILE: compiling.prepare_vocabulary,
     Job.Kind.REFRESH: refreshing.refresh_study,
     Job.Kind.FREEZE: freezing.freeze_release,
+    Job.Kind.TRAIN: training.train_model,
     Job.Kind.RUN: recognizing.finish_run,
     Job.Kind.RUN_CHUNK: recognizing.recognize_chunk,
     Job.Kind.REPORT: reporting.compute_report,

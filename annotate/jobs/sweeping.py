@@ -37,7 +37,8 @@ def sweep(attempt: Attempt) -> None:
             delete_rows(attempt, result.rows.all())
     now = timezone.now()
     old = now - _KEPT_FOR
-    for upload in list(Upload.objects.filter(created_at__lt=old).exclude(study__jobs__state__in=Job.ACTIVE)):
+    unused = Upload.objects.filter(created_at__lt=old).exclude(trained_models__number__gt=0)
+    for upload in list(unused.exclude(study__jobs__state__in=Job.ACTIVE)):
         discard_upload(upload=upload)
     for export in list(Export.objects.filter(finished_at__lt=old)):
         export.file.delete(save=False)

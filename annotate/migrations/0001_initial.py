@@ -146,6 +146,7 @@ class Migration(migrations.Migration):
                             ("compile", "Preparing the vocabulary"),
                             ("refresh", "Counting votes"),
                             ("freeze", "Freezing the release"),
+                            ("train", "Training the model"),
                             ("run", "Running the recognizer"),
                             ("run chunk", "Run Chunk"),
                             ("report", "Computing results"),
@@ -946,6 +947,61 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="TrainedModel",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("number", models.PositiveIntegerField(null=True)),
+                ("recognizer", models.CharField(max_length=100)),
+                ("choices", annotate.models.fields.ValueField()),
+                ("file", models.FileField(blank=True, upload_to="")),
+                ("trained_on", annotate.models.fields.ValueField(null=True)),
+                ("report", annotate.models.fields.ValueField(default=dict)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.job"
+                    ),
+                ),
+                (
+                    "negatives",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="annotate.storedvocabulary",
+                    ),
+                ),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.member"
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="trained_models", to="annotate.study"
+                    ),
+                ),
+                (
+                    "vocabulary",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.studyvocabulary"
+                    ),
+                ),
+                (
+                    "texts",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="trained_models",
+                        to="annotate.upload",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="import",
             name="upload",
@@ -1238,6 +1294,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="release",
             constraint=models.UniqueConstraint(fields=("study", "number"), name="one_release_for_each_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="trainedmodel",
+            constraint=models.UniqueConstraint(fields=("study", "number"), name="one_model_for_each_number"),
         ),
         migrations.AddIndex(
             model_name="consensus",

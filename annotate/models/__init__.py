@@ -14,6 +14,7 @@ from annotate.models.rounds import ChosenItem, Opening, PracticeItem, Round, Sti
 from annotate.models.runs import Run, RunItem
 from annotate.models.schemes import Attribute, Guideline
 from annotate.models.studies import Question, Study
+from annotate.models.trained import TrainedModel
 from annotate.models.uploads import Upload
 from annotate.models.vocabularies import StoredVocabulary, StudyVocabulary, VocabularyMove
 
@@ -54,6 +55,7 @@ __all__ = [
     "StoredVocabulary",
     "Study",
     "StudyVocabulary",
+    "TrainedModel",
     "Upload",
     "User",
     "VocabularyMove",

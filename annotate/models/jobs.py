@@ -17,6 +17,7 @@ class Job(models.Model):
         COMPILE = "compile", "Preparing the vocabulary"
         REFRESH = "refresh", "Counting votes"
         FREEZE = "freeze", "Freezing the release"
+        TRAIN = "train", "Training the model"
         RUN = "run", "Running the recognizer"
         RUN_CHUNK = "run chunk"
         REPORT = "report", "Computing results"

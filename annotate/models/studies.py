@@ -10,7 +10,7 @@ from annotate.models.schemes import Attribute
 from vocabulary.lookup import Vocabulary
 
 if TYPE_CHECKING:
-    from annotate.models import Consensus, Correction, Item, Release, Round, Run
+    from annotate.models import Consensus, Correction, Item, Release, Round, Run, TrainedModel
 
 
 class Question(msgspec.Struct, frozen=True):
@@ -94,6 +94,10 @@ class Study(models.Model):
     @property
     def finished_runs(self) -> models.QuerySet["Run"]:
         return self.runs.exclude(number=None).order_by("-number")
+
+    @property
+    def finished_models(self) -> models.QuerySet["TrainedModel"]:
+        return self.trained_models.exclude(number=None).select_related("vocabulary__stored").order_by("-number")
 
     @property
     def latest_release(self) -> "Release | None":

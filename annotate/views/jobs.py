@@ -20,7 +20,7 @@ _WATCHED = {
     "consensus": (_K.REFRESH,),
     "releases": (_K.REFRESH, _K.FREEZE),
     "vocabulary": (_K.COMPILE,),
-    "runs": (_K.COMPILE, _K.RUN),
+    "runs": (_K.COMPILE, _K.TRAIN, _K.RUN),
     "results": (_K.FREEZE, _K.REPORT),
 }
 

@@ -44,7 +44,6 @@ class Priority:
     def __init__(self, vocabulary: Vocabulary, model: PriorityModel, *, as_published: bool = False) -> None:
         self._names, self._mapper = Names(vocabulary), Mapper(vocabulary)
         self._phrases, self._as_published = model.phrases, as_published
-        self._dropped = {key for name in model.report.frequent if name.dropped for key in keys_of(name.name)}
         self._judge = lru_cache(1 << 16)(model.judge)
         self._link = lru_cache(1 << 15)(self._mapped)
 
@@ -79,8 +78,9 @@ class Priority:
         return words, defined, phrases
 
     def _mapped(self, phrase: str) -> _Link:
-        # A dropped name must not come back inside a mined phrase.
-        candidates = [one for one in self._mapper.candidates(phrase) if self._dropped.isdisjoint(keys_of(one.name))]
+        # Only a name of the class may link, or else a dropped one would come back inside a mined phrase.
+        in_class = self._phrases.names.__contains__
+        candidates = [one for one in self._mapper.candidates(phrase) if any(map(in_class, keys_of(one.name)))]
         best = best_groups(candidates, longest_match=False)[:1]
         return _Link(candidates, tuple(candidate.concept for group in best for candidate in group))
 

@@ -5,7 +5,7 @@ from itertools import count
 from django.core.files.base import ContentFile
 from django.test import Client
 
-from annotate.actions import jobs, members, studies
+from annotate.actions import jobs, members, studies, training
 from annotate.actions.answers import Save, save_answer, submit_survey
 from annotate.jobs.attempts import Attempt
 from annotate.jobs.dispatcher import dispatch
@@ -14,6 +14,7 @@ from annotate.models import Export, Job, Role, Study, User
 from annotate.models.exports import ExportChoices
 from corpus.formats.reading import AS_FOUND
 from tests.builders import VOCABULARY
+from vocabulary.subsets import Subset
 
 TITLES = ["Aspirin for migraine", "Heart attack after breast cancer"]
 PASSWORD = "correct horse battery"
@@ -103,6 +104,14 @@ def recognize(by, recognizer="dictionary"):
     return run
 
 
+def train(by, *types, **options):
+    vocabulary = Study.objects.get(pk=by.study_id).vocabulary
+    model = training.start_training(by=by, vocabulary=vocabulary, subset=Subset(types), **options)
+    work()
+    model.refresh_from_db()
+    return model
+
+
 def gold(member):
     """For each item that has a vote, the wording of its gold concepts."""
     rows = Study.objects.get(pk=member.study_id).fresh_consensus
@@ -119,4 +128,4 @@ def browser_of(member, **options):
 
 
 def text_of(response):
-    return (b"".join(response.streaming_content) if response.streaming else response.content).decode()
+    return (b"".join(response.streaming_content) if response.streaming else response.content).decode(errors="replace")

@@ -86,6 +86,10 @@ ROUTES = {
     "try_run": ("POST", MANAGERS),
     "run_item": ("GET", MANAGERS),
     "download_run": ("GET", MANAGERS),
+    "train": ("GET POST", MANAGERS),
+    "model": ("GET POST", MANAGERS),
+    "run_model": ("GET POST", MANAGERS),
+    "download_model": ("GET", MANAGERS),
     "results": ("GET POST", MANAGERS_WHO_SEE),
     "activity": ("GET", STAFF),
     "cancel": ("POST", MANAGERS),
@@ -111,6 +115,7 @@ def site(coordinator, guest):
     Study.objects.update(completes=True)
     scenes.freeze(coordinator)
     run = scenes.recognize(coordinator)
+    scenes.train(coordinator, texts=scenes.upload(coordinator, "Older women, young men, clinical trials"))
     scenes.add_vocabulary(coordinator, "id,name\nX:1,Gout\n")
     blind = scenes.join(coordinator, user=scenes.account("bea"))
     people = {

@@ -1,3 +1,4 @@
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django import forms
@@ -6,7 +7,7 @@ from django.shortcuts import redirect
 
 from annotate.access import needs_role
 from annotate.actions.vocabularies import choose_subset
-from annotate.models import Member, Role
+from annotate.models import Member, Role, StudyVocabulary
 from annotate.views.forms import Form
 from annotate.views.pages import study_page
 from annotate.views.vocabulary.browsing import vocabulary_or_404
@@ -19,7 +20,7 @@ _MESH_TREES = {"A": "Anatomy", "B": "Organisms", "C": "Diseases", "D": "Chemical
 
 
 class SubsetForm(Form):
-    optional = ("branches",)
+    optional: Collection[str] = ("branches",)
 
     types = forms.MultipleChoiceField(required=False)
     sources = forms.MultipleChoiceField(required=False)
@@ -27,10 +28,22 @@ class SubsetForm(Form):
         help_text="The ids of concepts, each taken with all that is below it.", max_length=5000, required=False
     )
 
-    def __init__(self, *data: Any, header: Header, **options: Any) -> None:
+    def __init__(self, *data: Any, current: StudyVocabulary, branches: Sequence[str] = (), **options: Any) -> None:
+        """It starts from the study's subset, and any further branches."""
         super().__init__(*data, **options)
-        for name, values in (("types", header.types), ("sources", header.sources)):
+        self.header, chosen = current.opened.header, current.subset
+        self.groups = _grouped_types(self.header)
+        for name, values in (("types", self.header.types), ("sources", self.header.sources)):
             self.fields[name] = forms.MultipleChoiceField(choices=[(value, value) for value in values], required=False)
+        self.initial = {
+            "types": sorted(chosen_types(self.header, chosen.types)) if chosen.types else [],
+            "sources": list(chosen.sources),
+            "branches": " ".join(dict.fromkeys([*chosen.branches, *branches])),
+        }
+
+    @property
+    def subset(self) -> Subset:
+        return Subset(*(tuple(self.cleaned_data[part]) for part in ("types", "sources", "branches")))
 
 
 def _grouped_types(header: Header) -> dict[str, dict[str, str]]:
@@ -48,17 +61,9 @@ def _grouped_types(header: Header) -> dict[str, dict[str, str]]:
 
 @needs_role(Role.COORDINATOR)
 def subset(request: HttpRequest, me: Member) -> HttpResponse:
-    current = vocabulary_or_404(me)
-    header, chosen = current.opened.header, current.subset
-    initial = {
-        "types": sorted(chosen_types(header, chosen.types)) if chosen.types else [],
-        "sources": list(chosen.sources),
-        "branches": " ".join(dict.fromkeys([*chosen.branches, *request.GET.getlist("branch")])),
-    }
-    form = SubsetForm.of(request, header=header, initial=initial)
+    form = SubsetForm.of(request, current=vocabulary_or_404(me), branches=request.GET.getlist("branch"))
     if form.is_valid():
         with form.showing_refusals():
-            choose_subset(by=me, subset=Subset(**{part: tuple(values) for part, values in form.cleaned_data.items()}))
+            choose_subset(by=me, subset=form.subset)
             return redirect("vocabulary", me.study_id)
-    context = {"form": form, "groups": _grouped_types(header), "sources": header.sources}
-    return study_page(request, me, "vocabulary/subset.html", "vocabulary", **context)
+    return study_page(request, me, "vocabulary/subset.html", "vocabulary", form=form)
