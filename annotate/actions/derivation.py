@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from hashlib import blake2b
 
+import msgspec
 from django.db.models import F, QuerySet
 
 from annotate.actions.cleaning_index import clean_items, index_cleaning, unaffected_since
 from annotate.actions.studies import lock_study
-from annotate.models import Answer, Consensus, Decision, Derived, Item, Revision, Study
+from annotate.models import Answer, Consensus, Decision, Derived, Item, Revision, StoredFit, Study
 from annotate.models.prepared import insert, prepared_update
 from annotate.models.rounds import PRACTICE_ROUND
 from corpus.documents import Answers, Document
 from evaluation.adjudication import Ruling, adjudicate, gold_mentions
 from evaluation.cleaning import Cleaned
-from evaluation.consensus import count_votes, rule_named
+from evaluation.consensus import RELIABILITY, Rule, count_votes, rule_named
 
 
 def mark_stale(study: Study, items: QuerySet[Item]) -> None:
@@ -57,8 +59,9 @@ def derive(study: Study, rows: Sequence[Consensus]) -> list[Derived]:
     cleaned = clean_items(study, [(row.item, _typed(revisions[row.item_id])) for row in rows])
     informed = [row.item for row in rows if independent[row.item_id] != revisions[row.item_id]]
     earlier = dict(zip(informed, clean_items(study, [(i, _typed(independent[i.pk])) for i in informed]), strict=True))
+    rule = StoredFit.of(study.pk) if study.rule == RELIABILITY else rule_named(study.rule)
     return [
-        _derive_item(study, row.item, revisions[row.item_id], result, earlier.get(row.item), rulings[row.item_id])
+        _derive_item(study, rule, row.item, revisions[row.item_id], result, earlier.get(row.item), rulings[row.item_id])
         for row, result in zip(rows, cleaned, strict=True)
     ]
 
@@ -69,6 +72,7 @@ def _typed(revisions: dict[str, Revision]) -> Answers:
 
 def _derive_item(
     study: Study,
+    rule: Rule,
     item: Item,
     revisions: dict[str, Revision],
     cleaning: Cleaned,
@@ -77,7 +81,7 @@ def _derive_item(
 ) -> Derived:
     vocabulary = study.open_vocabulary()
     typed, (cleaned, changes, held) = _typed(revisions), cleaning
-    candidates = count_votes(Document(item.key, item.text, {}, cleaned), rule_named(study.rule), vocabulary)
+    candidates = count_votes(Document(item.key, item.text, {}, cleaned), rule, vocabulary)
     outcomes = adjudicate(candidates, rulings, len(typed), vocabulary)
     read = [revision.pk for revision in revisions.values()]
     return Derived(
@@ -96,12 +100,15 @@ def _derive_item(
 def store_derived(study: Study, rows: Sequence[Consensus], results: Sequence[Derived]) -> None:
     """Call this in a transaction. A row that went stale again since it was read is left stale."""
     # `mark_stale` takes this lock first too, so the two cannot deadlock over the rows.
-    lock_study(study.pk)
+    if lock_study(study.pk).fit_number != study.fit_number and study.rule == RELIABILITY:
+        return
     stored = []
+    votes_changed = False
     for row, derived in unaffected_since(study, list(zip(rows, results, strict=True))):
         was_current = study.stale_consensus.filter(pk=row.pk, invalidations=row.invalidations).update(
             fresh_for=study.rules_version,
             derived=derived,
+            votes_digest=(digest := _votes_digest(study, derived)),
             voters=len(derived.typed),
             cleaning_changes=len(derived.changes),
             gold_mentions=len(derived.gold),
@@ -110,4 +117,12 @@ def store_derived(study: Study, rows: Sequence[Consensus], results: Sequence[Der
         )
         if was_current:
             stored.append((row, derived))
+            votes_changed |= digest != row.votes_digest
+    if votes_changed:
+        Study.objects.filter(pk=study.pk).update(votes_version=F("votes_version") + 1)
     index_cleaning(study, stored)
+
+
+def _votes_digest(study: Study, derived: Derived) -> int:
+    votes = msgspec.json.encode((derived.cleaned, study.vocabulary_id))
+    return int.from_bytes(blake2b(votes, digest_size=8).digest(), signed=True)

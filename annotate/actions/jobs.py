@@ -101,6 +101,11 @@ def start_reusing(*, by: Member, stored: StoredVocabulary) -> Job:
 
 
 @transaction.atomic
+def start_comparing(*, by: Member) -> Job:
+    return start_alone(by.study, Job.Kind.COMPARE)
+
+
+@transaction.atomic
 def start_release(*, by: Member) -> Release:
     study = lock_study(by.study_id)
     if not study.fresh_consensus.exists() and not study.stale_consensus.exists():

@@ -16,6 +16,7 @@ from django.db import DatabaseError, connection
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
+from annotate.jobs.fitting import queue_fits
 from annotate.jobs.tasks import perform_job
 from annotate.models import Consensus, Heartbeat, Job, Study
 
@@ -64,6 +65,7 @@ def _beat(me: dict[str, Any]) -> None:
 def dispatch(publish: Callable[[int], object], refresh_pause: timedelta = timedelta()) -> None:
     # An idle tick only reads. On SQLite even an update that matches nothing would make saves wait.
     _queue_refreshes(refresh_pause)
+    queue_fits(refresh_pause)
     if Job.objects.filter(state__in=Job.ACTIVE).exists():
         _recover_expired()
         _settle_parents()

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from annotate.actions.history import record_event
 from annotate.jobs.attempts import Attempt
-from annotate.jobs.refreshing import refresh_stale_items
+from annotate.jobs.fitting import refresh_gold
 from annotate.models import Export, Study
 from annotate.models.contents import documents_for
 from corpus.documents import Document
@@ -42,7 +42,7 @@ def write_export(attempt: Attempt) -> None:
 
     try:
         for _ in range(_MOST_TRIES):
-            study = refresh_stale_items(attempt) if choices.number is None else export.study
+            study = refresh_gold(attempt) if choices.number is None else export.study
             export.left_out = write_documents(counted(documents_for(study, choices)), path, choices.format)
             # Unlike a release or a run, the study can change while it is read, and a stale item would be missing.
             if choices.number is not None or Study.objects.filter(pk=study.pk, version=study.version).exists():

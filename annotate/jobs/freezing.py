@@ -7,14 +7,15 @@ from annotate.actions.history import record_event
 from annotate.actions.jobs import report_on_latest
 from annotate.actions.studies import lock_study, next_number
 from annotate.jobs.attempts import Attempt
-from annotate.jobs.refreshing import refresh_stale_items
+from annotate.jobs.fitting import refresh_gold
 from annotate.jobs.sweeping import delete_rows
-from annotate.models import Release, ReleaseItem, Study
+from annotate.models import Release, ReleaseItem, StoredFit, Study
 from annotate.models.batches import in_batches
 from annotate.models.releases import ReleaseSummary
 from corpus.errors import InputError
 from corpus.formats import jsonl
 from evaluation.cleaning import rules_without
+from evaluation.consensus import RELIABILITY
 
 _MOST_TRIES = 3
 
@@ -27,7 +28,7 @@ def freeze_release(attempt: Attempt) -> None:
     release = Release.objects.select_related("started_by__study").get(job=attempt.job)
     for _ in range(_MOST_TRIES):
         delete_rows(attempt, release.rows.all())
-        study = refresh_stale_items(attempt)
+        study = refresh_gold(attempt)
         try:
             _publish(attempt, release, study, _copy_consensus(attempt, release, study))
         except _StudyChangedError:
@@ -55,6 +56,7 @@ def _copy_consensus(attempt: Attempt, release: Release, study: Study) -> Release
     members = list(study.members.exclude(annotator_number=None).order_by("annotator_number"))
     return ReleaseSummary(
         rule=study.rule,
+        fit=StoredFit.of(study.pk) if study.rule == RELIABILITY else None,
         cleaning_rules=rules_without(study.cleaning_off),
         annotators=[member.pseudonym for member in members if member.pseudonym in annotators],
         exclusions={member.pseudonym: member.exclusion_reason for member in members if member.exclusion_reason},

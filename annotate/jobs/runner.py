@@ -6,9 +6,11 @@ from collections.abc import Callable
 from django.db import InterfaceError, OperationalError
 
 from annotate.jobs import (
+    comparing_rules,
     compiling,
     exporting,
     fetching,
+    fitting,
     freezing,
     importing,
     recognizing,
@@ -30,6 +32,8 @@ HANDLERS: dict[str, Callable[[Attempt], None]] = {
     Job.Kind.EXPORT: exporting.write_export,
     Job.Kind.COMPILE: compiling.prepare_vocabulary,
     Job.Kind.REFRESH: refreshing.refresh_study,
+    Job.Kind.FIT: fitting.fit_study,
+    Job.Kind.COMPARE: comparing_rules.compare_rules,
     Job.Kind.FREEZE: freezing.freeze_release,
     Job.Kind.TRAIN: training.train_model,
     Job.Kind.RUN: recognizing.finish_run,

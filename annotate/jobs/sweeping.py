@@ -43,7 +43,9 @@ def sweep(attempt: Attempt) -> None:
     for export in list(Export.objects.filter(finished_at__lt=old)):
         export.file.delete(save=False)
         export.delete()
-    routine = Job.objects.filter(kind__in=(Job.Kind.REFRESH, Job.Kind.RUN_CHUNK, Job.Kind.SWEEP), created_at__lt=old)
+    routine = Job.objects.filter(
+        kind__in=(Job.Kind.REFRESH, Job.Kind.FIT, Job.Kind.RUN_CHUNK, Job.Kind.SWEEP), created_at__lt=old
+    )
     delete_rows(attempt, routine.exclude(state__in=Job.ACTIVE).exclude(parent__state__in=Job.ACTIVE))
     delete_rows(attempt, Session.objects.filter(expire_date__lt=now))
     with attempt.finishing():

@@ -88,6 +88,9 @@ class Migration(migrations.Migration):
                 ("item_count", models.PositiveIntegerField(default=0)),
                 ("version", models.PositiveBigIntegerField(default=1)),
                 ("rules_version", models.PositiveIntegerField(default=1)),
+                ("votes_version", models.PositiveBigIntegerField(default=0)),
+                ("fit_number", models.PositiveIntegerField(default=0)),
+                ("fitted_for", models.PositiveBigIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -145,6 +148,8 @@ class Migration(migrations.Migration):
                             ("export", "Exporting"),
                             ("compile", "Preparing the vocabulary"),
                             ("refresh", "Counting votes"),
+                            ("fit", "Learning the annotators’ reliability"),
+                            ("compare rules", "Comparing the rules"),
                             ("freeze", "Freezing the release"),
                             ("train", "Training the model"),
                             ("run", "Running the recognizer"),
@@ -500,161 +505,39 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Run",
+            name="RuleComparison",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("finished_at", models.DateTimeField(null=True)),
-                ("number", models.PositiveIntegerField(null=True)),
-                ("recognizer", models.CharField(max_length=100)),
-                ("options", annotate.models.fields.ValueField(null=True)),
-                ("model", models.FileField(blank=True, upload_to="")),
-                ("model_name", models.CharField(blank=True, max_length=255)),
-                ("adjustments", annotate.models.fields.ValueField(default=vocabulary.adjustments.Adjustments)),
-                ("item_count", models.PositiveIntegerField(default=0)),
-                ("mention_count", models.PositiveBigIntegerField(default=0)),
-                ("held_back_count", models.PositiveBigIntegerField(default=0)),
-                ("failed_count", models.PositiveIntegerField(default=0)),
                 (
-                    "based_on",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.run"
-                    ),
-                ),
-                (
-                    "job",
+                    "study",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.job"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotate.study",
                     ),
                 ),
-                (
-                    "started_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.member"
-                    ),
-                ),
+                ("study_version", models.PositiveBigIntegerField()),
+                ("made_at", models.DateTimeField(auto_now=True)),
+                ("alternatives", annotate.models.fields.ValueField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StoredFit",
+            fields=[
                 (
                     "study",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="runs", to="annotate.study"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="RunItem",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("position", models.PositiveIntegerField()),
-                ("mentions", annotate.models.fields.ValueField()),
-                ("unadjusted", annotate.models.fields.ValueField(null=True)),
-                ("failure", models.TextField(blank=True)),
-                ("trace", annotate.models.fields.ValueField(null=True)),
-                (
-                    "item",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.item"
-                    ),
-                ),
-                (
-                    "run",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="rows",
-                        to="annotate.run",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Stint",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("cursor", annotate.models.fields.ValueField(default=annotate.models.rounds.Cursor)),
-                ("partners", annotate.models.fields.ValueField(default=dict)),
-                ("done", models.PositiveIntegerField(default=0)),
-                ("finished", models.BooleanField(default=False)),
-                ("seen_at", models.DateTimeField(auto_now=True)),
-                (
-                    "annotator",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="stints", to="annotate.member"
-                    ),
-                ),
-                (
-                    "round",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="stints",
-                        to="annotate.round",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="StoredVocabulary",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=255)),
-                ("file", models.FileField(upload_to="")),
-                ("concepts", models.PositiveIntegerField()),
-                ("names", models.PositiveIntegerField()),
-                ("origins", annotate.models.fields.ValueField()),
-                ("licensed", models.BooleanField()),
-                ("notes", annotate.models.fields.ValueField(default=list)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "study",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.study"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Report",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("finished_at", models.DateTimeField(null=True)),
-                ("figures", annotate.models.fields.ValueField(default=annotate.models.reports.Figures)),
-                (
-                    "job",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.job"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotate.study",
                     ),
                 ),
-                (
-                    "release",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="reports", to="annotate.release"
-                    ),
-                ),
-                (
-                    "started_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.member"
-                    ),
-                ),
-                (
-                    "run",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="reports",
-                        to="annotate.run",
-                    ),
-                ),
-                (
-                    "study",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="reports", to="annotate.study"
-                    ),
-                ),
+                ("fit", annotate.models.fields.ValueField()),
+                ("is_applied", models.BooleanField()),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="PracticeItem",
@@ -890,6 +773,163 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Run",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("number", models.PositiveIntegerField(null=True)),
+                ("recognizer", models.CharField(max_length=100)),
+                ("options", annotate.models.fields.ValueField(null=True)),
+                ("model", models.FileField(blank=True, upload_to="")),
+                ("model_name", models.CharField(blank=True, max_length=255)),
+                ("adjustments", annotate.models.fields.ValueField(default=vocabulary.adjustments.Adjustments)),
+                ("item_count", models.PositiveIntegerField(default=0)),
+                ("mention_count", models.PositiveBigIntegerField(default=0)),
+                ("held_back_count", models.PositiveBigIntegerField(default=0)),
+                ("failed_count", models.PositiveIntegerField(default=0)),
+                (
+                    "based_on",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.run"
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.job"
+                    ),
+                ),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.member"
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="runs", to="annotate.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Report",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("figures", annotate.models.fields.ValueField(default=annotate.models.reports.Figures)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.job"
+                    ),
+                ),
+                (
+                    "release",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="reports", to="annotate.release"
+                    ),
+                ),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.member"
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="reports", to="annotate.study"
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reports",
+                        to="annotate.run",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="RunItem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveIntegerField()),
+                ("mentions", annotate.models.fields.ValueField()),
+                ("unadjusted", annotate.models.fields.ValueField(null=True)),
+                ("failure", models.TextField(blank=True)),
+                ("trace", annotate.models.fields.ValueField(null=True)),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.item"
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rows",
+                        to="annotate.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Stint",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("cursor", annotate.models.fields.ValueField(default=annotate.models.rounds.Cursor)),
+                ("partners", annotate.models.fields.ValueField(default=dict)),
+                ("done", models.PositiveIntegerField(default=0)),
+                ("finished", models.BooleanField(default=False)),
+                ("seen_at", models.DateTimeField(auto_now=True)),
+                (
+                    "annotator",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="stints", to="annotate.member"
+                    ),
+                ),
+                (
+                    "round",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="stints",
+                        to="annotate.round",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StoredVocabulary",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=255)),
+                ("file", models.FileField(upload_to="")),
+                ("concepts", models.PositiveIntegerField()),
+                ("names", models.PositiveIntegerField()),
+                ("origins", annotate.models.fields.ValueField()),
+                ("licensed", models.BooleanField()),
+                ("notes", annotate.models.fields.ValueField(default=list)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotate.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="StudyVocabulary",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1046,6 +1086,7 @@ class Migration(migrations.Migration):
                 ("fresh_for", models.PositiveIntegerField(default=0)),
                 ("invalidations", models.PositiveIntegerField(default=0)),
                 ("derived", annotate.models.fields.ValueField(default=annotate.models.consensus.Derived)),
+                ("votes_digest", models.BigIntegerField(default=0)),
                 ("voters", models.PositiveIntegerField(default=0)),
                 ("cleaning_changes", models.PositiveIntegerField(default=0)),
                 ("gold_mentions", models.PositiveIntegerField(default=0)),
@@ -1174,20 +1215,6 @@ class Migration(migrations.Migration):
             model_name="answer",
             constraint=models.UniqueConstraint(fields=("item", "annotator", "round"), name="one_answer_each"),
         ),
-        migrations.AddIndex(
-            model_name="runitem",
-            index=models.Index(
-                condition=models.Q(("failure", ""), _negated=True), fields=["run", "position"], name="failed_run_items"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="runitem",
-            constraint=models.UniqueConstraint(fields=("run", "position"), name="each_item_once_in_a_run"),
-        ),
-        migrations.AddConstraint(
-            model_name="stint",
-            constraint=models.UniqueConstraint(fields=("round", "annotator"), name="one_stint_each"),
-        ),
         migrations.AddConstraint(
             model_name="round",
             constraint=models.UniqueConstraint(fields=("study", "number"), name="one_round_for_each_number"),
@@ -1286,6 +1313,20 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="changegroup",
             constraint=models.UniqueConstraint(fields=("study", "key"), name="one_group_for_each_change"),
+        ),
+        migrations.AddIndex(
+            model_name="runitem",
+            index=models.Index(
+                condition=models.Q(("failure", ""), _negated=True), fields=["run", "position"], name="failed_run_items"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="runitem",
+            constraint=models.UniqueConstraint(fields=("run", "position"), name="each_item_once_in_a_run"),
+        ),
+        migrations.AddConstraint(
+            model_name="stint",
+            constraint=models.UniqueConstraint(fields=("round", "annotator"), name="one_stint_each"),
         ),
         migrations.AddConstraint(
             model_name="run",

@@ -11,6 +11,7 @@ from annotate.models.members import Invitation, Member, Role
 from annotate.models.releases import Release, ReleaseItem
 from annotate.models.reports import Report, ReportItem
 from annotate.models.rounds import ChosenItem, Opening, PracticeItem, Round, Stint
+from annotate.models.rules import RuleComparison, StoredFit
 from annotate.models.runs import Run, RunItem
 from annotate.models.schemes import Attribute, Guideline
 from annotate.models.studies import Question, Study
@@ -49,9 +50,11 @@ __all__ = [
     "Revision",
     "Role",
     "Round",
+    "RuleComparison",
     "Run",
     "RunItem",
     "Stint",
+    "StoredFit",
     "StoredVocabulary",
     "Study",
     "StudyVocabulary",

@@ -29,6 +29,10 @@ class Derived(msgspec.Struct, frozen=True):
         return self.independent_changes + self.changes + self.held
 
     @property
+    def rulings(self) -> list[Ruling]:
+        return sorted((ruling for outcome in self.outcomes for ruling in outcome.rulings), key=lambda ruling: ruling.id)
+
+    @property
     def for_agreement(self) -> Answers:
         return self.cleaned if self.independent is None else self.independent
 
@@ -54,6 +58,8 @@ class Consensus(models.Model):
     # Counts those changes, so that a result computed before one of them is never stored after it.
     invalidations = models.PositiveIntegerField(default=0)
     derived = ValueField(Derived, default=Derived)
+    # Of the cleaned answers and the vocabulary, to tell when there is something new to learn reliability from.
+    votes_digest = models.BigIntegerField(default=0)
 
     # Counted from `derived`, for sums and filters.
     voters = models.PositiveIntegerField(default=0)

@@ -16,6 +16,8 @@ class Job(models.Model):
         EXPORT = "export", "Exporting"
         COMPILE = "compile", "Preparing the vocabulary"
         REFRESH = "refresh", "Counting votes"
+        FIT = "fit", "Learning the annotators’ reliability"
+        COMPARE = "compare rules", "Comparing the rules"
         FREEZE = "freeze", "Freezing the release"
         TRAIN = "train", "Training the model"
         RUN = "run", "Running the recognizer"

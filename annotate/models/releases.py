@@ -5,10 +5,13 @@ from annotate.models.consensus import Derived
 from annotate.models.fields import ValueField
 from annotate.models.jobs import JobResult
 from corpus.documents import Document
+from evaluation.consensus.reliability.fits import Fit
 
 
 class ReleaseSummary(msgspec.Struct, frozen=True):
     rule: str = ""
+    # What the rule `reliability` had learned.
+    fit: Fit | None = None
     cleaning_rules: list[str] = []
     annotators: list[str] = []
     # The reason for each, by pseudonym.

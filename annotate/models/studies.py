@@ -7,6 +7,7 @@ from django.urls import reverse
 from annotate.models.fields import ValueField
 from annotate.models.rounds import latest_round
 from annotate.models.schemes import Attribute
+from evaluation.consensus import RELIABILITY
 from vocabulary.lookup import Vocabulary
 
 if TYPE_CHECKING:
@@ -55,6 +56,11 @@ class Study(models.Model):
     version = models.PositiveBigIntegerField(default=1)
     # Goes up with each change of rule or vocabulary, which makes every item's consensus stale at once.
     rules_version = models.PositiveIntegerField(default=1)
+    # Goes up as items are derived from other votes than before, which a decision or a new rule does not cause.
+    votes_version = models.PositiveBigIntegerField(default=0)
+    # How many fits `reliability` has stored, and the `votes_version` for which the last has been learned and applied.
+    fit_number = models.PositiveIntegerField(default=0)
+    fitted_for = models.PositiveBigIntegerField(default=0)
 
     def get_absolute_url(self) -> str:
         return reverse("study", args=[self.pk])
@@ -81,6 +87,10 @@ class Study(models.Model):
     @property
     def stale_consensus(self) -> models.QuerySet["Consensus"]:
         return self.consensus.filter(fresh_for__lt=self.rules_version)
+
+    @property
+    def awaits_fit(self) -> bool:
+        return self.rule == RELIABILITY and self.fitted_for != self.votes_version
 
     @property
     def live_corrections(self) -> models.QuerySet["Correction"]:

@@ -4,6 +4,7 @@ RULE_NAMES = {
     "half": "at least half of the annotators",
     "majority": "more than half of the annotators",
     "all": "all of the annotators",
+    "reliability": "annotators weighed by their reliability",
     "any": "any annotator",
     **{str(votes): f"at least {votes} annotators" for votes in range(2, 7)},
 }
@@ -28,3 +29,7 @@ WORKBENCH_KEYS = {
     "X": "Skip the item",
     "[ ]": "Go back, or forward again",
 }
+
+
+def rule_name(rule: str) -> str:
+    return RULE_NAMES.get(rule, f"at least {rule} annotators")

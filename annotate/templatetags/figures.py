@@ -9,11 +9,12 @@ from annotate.models import Study
 from annotate.rendering import figures
 from annotate.rendering.markdown import markdown
 from annotate.rendering.mentions import concept_names, mention_details
-from annotate.rendering.words import RULE_NAMES
+from annotate.rendering.words import rule_name
 from corpus.documents import Document, Mention
 
 register = template.Library()
 register.filter(markdown)
+register.filter(rule_name)
 register.filter(figures.percent)
 register.filter(figures.interval)
 register.filter(figures.counted)
@@ -23,11 +24,6 @@ register.filter(figures.duration)
 @register.filter(expects_localtime=True)
 def when(moment: datetime) -> str:
     return dateformat.format(moment, "j M Y, H:i T")
-
-
-@register.filter
-def rule_name(rule: str) -> str:
-    return RULE_NAMES.get(rule, f"at least {rule} annotators")
 
 
 @register.filter

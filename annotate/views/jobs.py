@@ -18,6 +18,7 @@ _WATCHED = {
     "exports": (_K.EXPORT,),
     "cleaning": (_K.REFRESH,),
     "consensus": (_K.REFRESH,),
+    "rule": (_K.REFRESH, _K.COMPARE),
     "releases": (_K.REFRESH, _K.FREEZE),
     "vocabulary": (_K.COMPILE,),
     "runs": (_K.COMPILE, _K.TRAIN, _K.RUN),
@@ -36,6 +37,8 @@ class Activity:
     worker_alive: bool
     # The upload of a failed import, for another try with other columns.
     retry_upload: int | None = None
+    # The gold stays in view meanwhile, so the page does not wait for this.
+    awaits_fit: bool = False
 
     @property
     def is_busy(self) -> bool:
@@ -45,8 +48,9 @@ class Activity:
 def activity_of(study: Study, section: str) -> Activity:
     """Call this before reading what the jobs produce. A job that ends in between then still reloads the page."""
     jobs = study.jobs.order_by("pk")
+    kinds = (*_WATCHED[section], _K.FIT) if study.awaits_fit and _K.REFRESH in _WATCHED[section] else _WATCHED[section]
     active = list(jobs.filter(kind__in=_WATCHED[section], state__in=Job.ACTIVE).exclude(kind=_K.REFRESH))
-    latest = [job for kind in _WATCHED[section] if (job := jobs.filter(kind=kind).last())]
+    latest = [job for kind in kinds if (job := jobs.filter(kind=kind).last())]
     abandoned = [job for job in latest if job.state in Job.ABANDONED]
     study.refresh_from_db()
     return Activity(
@@ -56,6 +60,7 @@ def activity_of(study: Study, section: str) -> Activity:
         abandoned,
         Heartbeat.alive().exists(),
         Import.objects.filter(job__in=abandoned).values_list("upload", flat=True).first(),
+        study.awaits_fit and _K.REFRESH in _WATCHED[section],
     )
 
 

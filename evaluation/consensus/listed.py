@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -17,22 +18,25 @@ class ListedPool:
     """The ballots for one concept."""
 
     def __init__(self, meaning: Meaning, ballots: list[Ballot], text: str, vocabulary: Vocabulary | None) -> None:
-        self.meaning = meaning
+        self._meaning = meaning
         self.annotators = sorted({annotator for annotator, _ in ballots})
         self._ballots, self._text, self._vocabulary = ballots, text, vocabulary
+        self._phrasings = sorted({mention.text for _, mention in ballots})
 
-    def candidate(self, rule: Threshold, voters: int) -> Candidate:
-        given = [mention for _, mention in self._ballots]
-        phrasings = sorted({mention.text for mention in given})
+    @cached_property
+    def mention(self) -> Mention:
+        given, phrasings = [mention for _, mention in self._ballots], self._phrasings
         labels = Counter([mention.label for mention in given if mention.label])
-        mention = Mention(
+        return Mention(
             phrasings[0] if len(phrasings) == 1 else _wording(self._ballots, self._text),
             label=min(labels, key=lambda label: (-labels[label], label), default=""),
-            concepts=(member_meant(self.meaning.concept, given, self._vocabulary),) if self.meaning.concept else (),
+            concepts=(member_meant(self._meaning.concept, given, self._vocabulary),) if self._meaning.concept else (),
             attributes=_shared_attributes(given),
             votes=len(self.annotators),
         )
-        return Candidate(mention, self.annotators, phrasings, rule.passes(len(self.annotators), voters))
+
+    def candidate(self, rule: Threshold, voters: int) -> Candidate:
+        return Candidate(self.mention, self.annotators, self._phrasings, rule.passes(len(self.annotators), voters))
 
 
 def pool_listed(ballots: Sequence[Ballot], text: str, vocabulary: Vocabulary | None) -> list[ListedPool]:

@@ -8,6 +8,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
+from annotate.actions.jobs import start_comparing
 from annotate.models import Role, Study, VocabularyMove
 from tests.annotate import scenes
 
@@ -74,6 +75,8 @@ ROUTES = {
     "cleaning": ("GET", SEERS),
     "consensus": ("GET", SEERS),
     "rule": ("GET POST", MANAGERS),
+    "compare_rules": ("POST", MANAGERS),
+    "rule_items": ("GET", MANAGERS_WHO_SEE),
     "decide": ("POST", SEERS),
     "undo": ("POST", SEERS),
     "releases": ("GET POST", MANAGERS),
@@ -114,6 +117,7 @@ def site(coordinator, guest):
     scenes.type_answer(guest, 1, "gout")
     Study.objects.update(completes=True)
     scenes.freeze(coordinator)
+    start_comparing(by=coordinator)
     run = scenes.recognize(coordinator)
     scenes.train(coordinator, texts=scenes.upload(coordinator, "Older women, young men, clinical trials"))
     scenes.add_vocabulary(coordinator, "id,name\nX:1,Gout\n")
