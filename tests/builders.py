@@ -114,7 +114,7 @@ hepatitis,Hepatitis A,,Disease
 neck,Head and neck cancer,,Disease
 gist,"Tumor, Stromal",,Disease
 pressure,Hypertension,,Disease
-hsp,Heat shock protein,Shock receptor|Shock kinase,Protein
+hsp,Heat shock protein,Shock receptor|Shock kinase|Shock protease,Protein
 breast-protein,Breast cancer receptor,Shock,Protein
 """
 )

@@ -25,7 +25,7 @@ class Negatives(StrEnum):
 class Doubt(StrEnum):
     OUTSIDE = "also names a concept outside the class"
     UNMARKED = "mostly unmarked in the corpus"
-    UNLIKELY = "scored low when held out"
+    PART = "mostly a part of names outside the class"
 
 
 class FrequentName(Struct, frozen=True):

@@ -10,11 +10,9 @@ from corpus.documents import Document
 from corpus.errors import InputError, excerpt
 from corpus.words import name_key
 from recognizers.names import Names
-from recognizers.priority import THRESHOLD
 from recognizers.priority.model import PhraseSets
 from recognizers.priority.names import NameSet, concepts_in, concepts_outside, is_long_enough, keys_of, names_of
 from recognizers.priority.reports import Doubt, FrequentName, Negatives
-from recognizers.priority.segments import key_of, longest_phrases
 from recognizers.priority.texts import Texts
 from recognizers.priority.validation import FOLDS
 from recognizers.trained import Progress
@@ -22,6 +20,7 @@ from vocabulary.concepts import uninverted
 from vocabulary.lookup import Vocabulary
 
 _REVIEWED = 1000
+_FEW = 3
 _MOST_NAMES_SEARCHED = 500_000
 
 Corpora = Sequence[tuple[str, Iterable[Document]]]
@@ -73,15 +72,15 @@ class Sets:
         pairs = self._texts.miner.pairs()
         return PhraseSets(Trie(self._kept), Trie(repeated), Trie(self.outside if pairs else ()), Trie(pairs))
 
-    def frequent_names(self, held_out: Mapping[str, float]) -> Iterator[FrequentName]:
-        """`held_out` has the PMA of each name of D, by a model that did not see it."""
-        in_texts, in_others, dropped = self._texts.frequency, self._within_other_names(), self._dropped
+    def frequent_names(self) -> Iterator[FrequentName]:
+        in_texts, dropped = self._texts.frequency, self._dropped
+        in_class, in_others = self._frequency_in(self.inside), self._frequency_in(self.outside)
         ranked = sorted({*in_texts, *in_others, *dropped}, key=lambda key: (-in_texts[key], -in_others[key], key))
         for key in [*ranked[:_REVIEWED], *filter(dropped.__contains__, ranked[_REVIEWED:])]:
             doubts = {
                 Doubt.OUTSIDE: key in self._others,
                 Doubt.UNMARKED: self._texts.is_mostly_unmarked(key),
-                Doubt.UNLIKELY: held_out.get(key, 1) < THRESHOLD,
+                Doubt.PART: in_others[key] > max(in_class[key], _FEW),
             }
             for concept, name in self._vocabulary.names_with_key(key)[:1]:
                 yield FrequentName(
@@ -94,13 +93,15 @@ class Sets:
                     key in dropped,
                 )
 
-    def _within_other_names(self) -> Counter[str]:
-        """A name that many names outside the class contain, as "heat shock protein" does "shock", is suspect."""
-        stride = 1 + len(self.outside) // _MOST_NAMES_SEARCHED
+    def _frequency_in(self, names: NameSet) -> Counter[str]:
+        """How many of these contain each name of the class, as "heat shock protein" does "shock"."""
+        stride = 1 + len(names) // _MOST_NAMES_SEARCHED
         found: Counter[str] = Counter()
-        for forms in map(str.split, islice(self.outside, 0, None, stride)):
-            for places in longest_phrases(forms, range(len(forms)), self._counted):
-                found[key_of(forms, places)] += stride
+        for rest in islice(names, 0, None, stride):
+            while rest:
+                for key in self._counted.prefixes(rest):
+                    found[key] += stride
+                rest = rest.partition(" ")[2]
         return found
 
 

@@ -39,9 +39,7 @@ def train(
 
     # On names that the model has seen, the scores would promise more than they keep.
     classifier = Classifier.of(by_name.vectors, examples.inside)
-    scores = classifier.score(by_name.vectors)
-    calibration = Calibration.of(scores, examples.inside)
-    held_out = dict(zip(sets.inside, calibration.probability(scores[examples.inside]), strict=True))
+    calibration = Calibration.of(classifier.score(by_name.vectors), examples.inside)
 
     phrases, tokens = sets.phrases(), Trie(examples.words)
     in_the_tries_order = np.argsort(list(map(tokens.key_id, examples.words)))
@@ -56,7 +54,7 @@ def train(
         negatives=sets.negatives,
         by_name=by_name.figures,
         by_concept=by_concept,
-        frequent=list(sets.frequent_names(held_out)),
+        frequent=list(sets.frequent_names()),
     )
     return PriorityModel(
         TrainedOn(

@@ -80,7 +80,7 @@ def test_uploaded_negatives_and_texts_are_used_and_kept_for_training_again(cora,
 
     download = scenes.browser_of(cora).get(reverse("download_model", args=[cora.study_id, 2]))
     model = PriorityModel.load(file_of(tmp_path, "model", b"".join(download.streaming_content)))
-    assert (model.report.other_names, model.report.learned_names) == (40, 0)
+    assert (model.report.other_names, model.report.learned_names) == (41, 0)
     assert [(used.name, used.annotated_items) for used in model.trained_on.corpora] == [("records.jsonl", 0)]
     assert "wider (" in page(cora, "train")
 

@@ -22,7 +22,7 @@ def annotated(text, *phrases, concept="liver-cancer"):
 
 def test_the_subset_is_the_class_and_the_rest_are_the_negatives(model):
     report = model.report
-    assert (report.names, report.short_names, report.other_names, report.negatives) == (42, 2, 40, Negatives.REST)
+    assert (report.names, report.short_names, report.other_names, report.negatives) == (42, 2, 41, Negatives.REST)
     assert model.judge(["thyroid", "cancer"]).pma > 0.8 > 0.3 > model.judge(["cancer", "kinase"]).pma
 
 
@@ -36,7 +36,7 @@ def test_a_wider_vocabulary_gives_its_other_concepts_even_under_other_ids(tmp_pa
     renumbered = "id,name,synonyms,types\n" + "".join(f"X{line}" for line in MEDICINE.splitlines(True)[1:])
     wider = vocabulary_of(tmp_path, renumbered.replace("Liver cancer,", "Liver cancer,hepatoma"), "wider.csv")
     model = train(vocabulary_of(tmp_path, ONLY_DISEASES), negatives=wider)
-    assert (model.report.other_names, model.report.negatives) == (40, Negatives.VOCABULARY)
+    assert (model.report.other_names, model.report.negatives) == (41, Negatives.VOCABULARY)
     assert model.trained_on.negatives.digest == wider.header.digest
 
 
@@ -64,7 +64,12 @@ def test_with_no_negatives_it_says_what_would_do(tmp_path):
 
 def test_the_frequent_names_say_why_they_are_in_doubt_and_can_be_dropped(diseases, model):
     shock = model.report.frequent[0]
-    assert (shock.name, shock.other_names, Doubt.OUTSIDE in shock.doubts, shock.dropped) == ("Shock", 3, True, False)
+    assert (shock.name, shock.other_names, shock.doubts, shock.dropped) == (
+        "Shock",
+        4,
+        (Doubt.OUTSIDE, Doubt.PART),
+        False,
+    )
     texts = [Document(str(n), f"{n}: Heat shock, and again heat shock.") for n in range(3)]
     reviewed = train(diseases, corpora=[("texts", texts)], verdicts={"shocks": True})
     assert (reviewed.report.frequent[0].texts, reviewed.report.frequent[0].dropped) == (3, True)
