@@ -6,7 +6,6 @@ from annotate.api.answers import AnswerView
 from annotate.api.concepts import ConceptsView
 from annotate.views import (
     accounts,
-    cleaning,
     consensus,
     exports,
     home,
@@ -24,6 +23,7 @@ from annotate.views import (
     texts,
     training,
 )
+from annotate.views.cleaning import editing, reviewing, switching
 from annotate.views.runs import explaining, reading, starting
 from annotate.views.vocabulary import browsing, choosing, extending, narrowing
 
@@ -71,7 +71,12 @@ _study: list[URLPattern | URLResolver] = [
     path("notes/<number:answer_id>/resolve/", progress.resolve, name="resolve_note"),
     path("links/<number:invitation_id>/revoke/", people.revoke, name="revoke"),
     path("round/", people.close_or_open, name="round"),
-    path("cleaning/", cleaning.cleaning, name="cleaning"),
+    path("cleaning/", reviewing.cleaning, name="cleaning"),
+    path("cleaning/changes/<number:group_id>/", reviewing.review, name="review_change"),
+    path("cleaning/corrections/<number:correction_id>/", reviewing.revisit, name="revisit_correction"),
+    path("cleaning/items/", editing.items, name="cleaned_items"),
+    path("cleaning/items/<number:position>/", editing.edit, name="edit_phrase"),
+    path("cleaning/rules/", switching.rules, name="cleaning_rules"),
     path("consensus/", consensus.consensus, name="consensus"),
     path("consensus/rule/", rules.rule, name="rule"),
     path("consensus/rule/compare/", rules.compare_rules, name="compare_rules"),

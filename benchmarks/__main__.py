@@ -6,8 +6,11 @@ from pathlib import Path
 
 import click
 
-SUITES = ("web", "formats", "recognizers", "priority", "statistics", "vocabularies")
-ON_REQUEST = ("million",)
+SUITES = ("web", "formats", "cleaning", "recognizers", "priority", "statistics", "vocabularies")
+ON_REQUEST = (
+    "reviewing",
+    "million",
+)
 
 
 @click.command()

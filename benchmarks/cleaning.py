@@ -1,6 +1,5 @@
 """How often spelling changes a real term, how many simulated slips it mends, and what cleaning costs."""
 
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,8 +7,9 @@ from random import Random
 from string import ascii_lowercase
 
 from benchmarks.tools import DATA, Figures, goldsmith, titles
-from corpus.documents import Mention
+from corpus.documents import Document, Mention
 from corpus.files import replacing
+from corpus.formats.writing import write_documents
 from evaluation.cleaning import RULES, Cleaner, Step
 from vocabulary.compiled.compiler import compile_vocabulary
 from vocabulary.concepts import Concept
@@ -17,17 +17,23 @@ from vocabulary.lookup import Vocabulary
 from vocabulary.reading import Reading
 
 _FOLDS = 5
+# What counts as a safe slip was chosen on the last two.
+_VOCABULARIES = {"HPO": "hp.obo.gz", "DOID": "doid.obo.gz", "MEDIC": "medic-2012.tsv.gz", "MeSH": "mesh-2024.tsv.gz"}
 _OTHER_RULES = set(RULES) - {"spelling"}
 
 
 def measure(folder: Path) -> Figures:
-    for name, source in (("MEDIC", "medic-2012.tsv.gz"), ("MeSH", "mesh-2024.tsv.gz")):
+    for name, source in _VOCABULARIES.items():
         goldsmith("vocab", "build", DATA / "vocabularies" / source, "--out", path := folder / f"{name}.vocab")
         whole = Vocabulary(path)
         concepts = [whole.base.file.concept(number) for number in range(whole.header.concepts)]
         yield f"{name}: held-out names, against the vocabulary", _damage(_against_the_rest(concepts, folder), whole)
         yield f"{name}: names, against a text of all the other concepts", _damage(_against_a_text(concepts), whole)
     yield from _simulated_slips(whole)
+    write_documents(untidy_answers(100_000, "abcdef"), answers := folder / "answers.jsonl")
+    consensus = goldsmith("consensus", answers, "--vocab", path, "--out", folder / "gold.jsonl")
+    yield "consensus: 100,000 titles, 6 untidy annotators, MeSH", str(consensus)
+    yield "agree: the same", str(goldsmith("agree", answers, "--vocab", path))
 
 
 def _folds(concepts: list[Concept]) -> Iterator[tuple[list[Concept], list[Concept]]]:
@@ -73,21 +79,37 @@ def _damage(steps: Iterable[Step | None], whole: Vocabulary) -> str:
 def _simulated_slips(vocabulary: Vocabulary) -> Figures:
     random, cleaner = Random(3), Cleaner(vocabulary)
     counts: Counter[str] = Counter()
-    started = time.process_time()
-    for text in titles(100_000):
-        words = [word for word in text.split() if len(word) > 5 and word.isalpha() and word.islower()] or ["patient"]
-        meant = random.choice(words)
-        answers = {name: [Mention(random.choice(words)) for _ in range(3)] for name in "abcde"}
-        cleaned = cleaner.clean(text, answers | {"f": [Mention(_slip(meant, random))]})
+    for text in titles(10_000):
+        meant = random.choice(_long_words(text))
+        cleaned = cleaner.clean(text, {"": [Mention(_slip(meant, random))]})
         step = next(cleaned.steps, None)
         counts["left" if not step else "wrong" if step.after != [meant] else "doubt" if step.doubt else "safe"] += 1
         counts["applied wrongly"] += bool(step and step.applied and step.after != [meant])
-    yield "Clean 100,000 titles with a simulated slip in each, with MeSH", f"{time.process_time() - started:.1f} s CPU"
     yield (
-        "Of those slips",
+        "10,000 simulated slips in a title's word, with MeSH",
         f"{counts['safe']:,} mended, {counts['doubt']:,} proposed rightly, {counts['left']:,} left, "
         f"{counts['wrong']:,} given another word ({counts['applied wrongly']:,} of them without asking)",
     )
+
+
+def untidy_answers(count: int, annotators: str) -> Iterator[Document]:
+    """Three of a title's words from each. A tenth have a slip, and a quarter some other untidiness."""
+    random = Random(4)
+    habits = ["the {}", "{}.", "- {}", "{}, {}", "{} and {}", "{} as a finding"]
+
+    def typed(words: list[str]) -> Mention:
+        word, chance = random.choice(words), random.random()
+        if chance < 0.1:
+            return Mention(_slip(word, random))
+        return Mention(random.choice(habits).format(word, words[0]) if chance < 0.35 else word)
+
+    for number, text in enumerate(titles(count)):
+        words = _long_words(text)
+        yield Document(str(number), text, {}, {name: [typed(words) for _ in range(3)] for name in annotators})
+
+
+def _long_words(text: str) -> list[str]:
+    return [word for word in text.split() if len(word) > 5 and word.isalpha() and word.islower()] or ["patient"]
 
 
 def _slip(word: str, random: Random) -> str:

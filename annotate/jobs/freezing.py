@@ -58,6 +58,7 @@ def _copy_consensus(attempt: Attempt, release: Release, study: Study) -> Release
         rule=study.rule,
         fit=StoredFit.of(study.pk) if study.rule == RELIABILITY else None,
         cleaning_rules=rules_without(study.cleaning_off),
+        confirms_cleaning=study.confirms_cleaning,
         annotators=[member.pseudonym for member in members if member.pseudonym in annotators],
         exclusions={member.pseudonym: member.exclusion_reason for member in members if member.exclusion_reason},
         items=counts["items"],

@@ -56,12 +56,16 @@ class Correction(models.Model):
             ),
         ]
 
+    @property
+    def made_by_name(self) -> str:
+        return _name(self.made_by)
+
     def as_value(self, *, needs_confirming: bool) -> cleaning.Correction:
         return cleaning.Correction(
             self.pk,
             Deed(self.deed),
             self.after,
-            _name(self.made_by),
+            self.made_by_name,
             _name(self.confirmed_by),
             waiting=needs_confirming and not self.confirmed_by_id,
             in_one_item=self.item_id is not None,

@@ -13,6 +13,8 @@ class ReleaseSummary(msgspec.Struct, frozen=True):
     # What the rule `reliability` had learned.
     fit: Fit | None = None
     cleaning_rules: list[str] = []
+    # Whether every correction that was applied has a second person's confirmation.
+    confirms_cleaning: bool = False
     annotators: list[str] = []
     # The reason for each, by pseudonym.
     exclusions: dict[str, str] = {}

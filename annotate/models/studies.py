@@ -11,7 +11,7 @@ from evaluation.consensus import RELIABILITY
 from vocabulary.lookup import Vocabulary
 
 if TYPE_CHECKING:
-    from annotate.models import Consensus, Correction, Item, Release, Round, Run, TrainedModel
+    from annotate.models import ChangeGroup, Consensus, Correction, Item, Release, Round, Run, TrainedModel
 
 
 class Question(msgspec.Struct, frozen=True):
@@ -108,6 +108,15 @@ class Study(models.Model):
     @property
     def finished_models(self) -> models.QuerySet["TrainedModel"]:
         return self.trained_models.exclude(number=None).select_related("vocabulary__stored").order_by("-number")
+
+    @property
+    def unconfirmed_corrections(self) -> models.QuerySet["Correction"]:
+        return self.live_corrections.filter(confirmed_by=None) if self.confirms_cleaning else self.corrections.none()
+
+    @property
+    def open_changes(self) -> models.QuerySet["ChangeGroup"]:
+        """The groups of changes that have no verdict."""
+        return self.change_groups.filter(state="open").exclude(rule__in=self.cleaning_off)
 
     @property
     def latest_release(self) -> "Release | None":

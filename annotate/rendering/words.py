@@ -8,6 +8,7 @@ RULE_NAMES = {
     "any": "any annotator",
     **{str(votes): f"at least {votes} annotators" for votes in range(2, 7)},
 }
+DEEDS_DONE = {"accept": "accepted", "refuse": "refused", "reword": "reworded", "edit": "edited", "merge": "merged"}
 RATIO_NAMES = {"recall": "Recall", "precision": "Precision", "weak_precision": "Weak precision"}
 WORKBENCH_KEYS = {
     "← → ↑ ↓": "Move by a word or a line. With Shift, take more.",

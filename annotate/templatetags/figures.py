@@ -9,8 +9,9 @@ from annotate.models import Study
 from annotate.rendering import figures
 from annotate.rendering.markdown import markdown
 from annotate.rendering.mentions import concept_names, mention_details
-from annotate.rendering.words import rule_name
+from annotate.rendering.words import DEEDS_DONE, rule_name
 from corpus.documents import Document, Mention
+from evaluation import cleaning
 
 register = template.Library()
 register.filter(markdown)
@@ -24,6 +25,16 @@ register.filter(figures.duration)
 @register.filter(expects_localtime=True)
 def when(moment: datetime) -> str:
     return dateformat.format(moment, "j M Y, H:i T")
+
+
+@register.filter
+def cleaning_rule(name: str) -> str:
+    return cleaning.RULES[name].title
+
+
+@register.filter
+def done(deed: str) -> str:
+    return DEEDS_DONE[deed]
 
 
 @register.filter

@@ -19,6 +19,12 @@ class Step:
     action: str = ""
 
 
+def cleaning_totals(study: Study) -> dict[str, int]:
+    """Identical proposals count as one."""
+    proposals = study.open_changes.filter(doubtful_lines__gt=0)
+    return {"proposals": proposals.count(), "unconfirmed": study.unconfirmed_corrections.count()}
+
+
 def consensus_totals(study: Study) -> dict[str, int]:
     sums = {field: Sum(field, default=0) for field in ("cleaning_changes", "gold_mentions", "open_disputes")}
     totals = study.fresh_consensus.aggregate(
@@ -29,7 +35,7 @@ def consensus_totals(study: Study) -> dict[str, int]:
         flagged=Sum("flagged_decisions", default=0),
         **{f"total_{field}": total for field, total in sums.items()},
     )
-    return {name.removeprefix("total_"): total for name, total in totals.items()}
+    return {name.removeprefix("total_"): total for name, total in totals.items()} | cleaning_totals(study)
 
 
 def pipeline(study: Study) -> list[Step]:
@@ -44,7 +50,9 @@ def pipeline(study: Study) -> list[Step]:
     answered = bool(totals["items"] or counting)
 
     people = f"{counted(joined, 'annotator')} joined; {voting:,} submitted and included." if joined else ""
-    cleaning = f"{counted(totals['cleaning_changes'], 'line')} changed by the rules." if answered else ""
+    to_clean = f"; {counted(totals['proposals'], 'proposal')} to review" if totals["proposals"] else ""
+    to_clean += f"; {counted(totals['unconfirmed'], 'correction')} to confirm" if totals["unconfirmed"] else ""
+    cleaning = f"{counted(totals['cleaning_changes'], 'line')} changed{to_clean}." if answered else ""
     votes = f"{counted(totals['gold_mentions'], 'gold concept')}; {counted(totals['open_disputes'], 'open dispute')}."
     frozen = (
         f"Release {release.number} is {'up to date' if current else 'older than the consensus'}." if release else ""
@@ -55,7 +63,11 @@ def pipeline(study: Study) -> list[Step]:
         "texts": (study.item_count, f"{counted(study.item_count, 'item')}.", "Add texts"),
         "vocabulary": (study.vocabulary, study.vocabulary.name if study.vocabulary else "Optional.", ""),
         "people": (voting, people or "Nobody has joined yet.", "Follow progress" if joined else "Invite annotators"),
-        "cleaning": (answered, counting or cleaning or "Happens by itself as surveys arrive.", ""),
+        "cleaning": (
+            answered and (current or not to_clean),
+            counting or cleaning or "Happens by itself as surveys arrive.",
+            "Review the cleaning" if to_clean else "",
+        ),
         "consensus": (
             release or (answered and not totals["open_disputes"]),
             counting or (votes if answered else "Forms by itself as surveys arrive."),

@@ -8,6 +8,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
+from annotate.actions.cleaning import edit_phrase
 from annotate.actions.jobs import start_comparing
 from annotate.models import Role, Study, VocabularyMove
 from tests.annotate import scenes
@@ -73,6 +74,11 @@ ROUTES = {
     "revoke": ("POST", MANAGERS),
     "round": ("POST", MANAGERS),
     "cleaning": ("GET", SEERS),
+    "review_change": ("POST", SEERS),
+    "revisit_correction": ("POST", SEERS),
+    "cleaned_items": ("GET", SEERS),
+    "edit_phrase": ("POST", SEERS),
+    "cleaning_rules": ("GET POST", MANAGERS),
     "consensus": ("GET", SEERS),
     "rule": ("GET POST", MANAGERS),
     "compare_rules": ("POST", MANAGERS),
@@ -99,6 +105,7 @@ ROUTES = {
 }
 # The ids that name a row by itself, and so could be swapped for another study's.
 GLOBAL_IDS = {"member_id", "upload_id", "invitation_id", "job_id", "stored_id", "export_id", "answer_id"}
+GLOBAL_IDS |= {"group_id", "correction_id"}
 
 
 def all_routes(patterns=None, inherited=()):
@@ -116,6 +123,9 @@ def site(coordinator, guest):
     scenes.add_vocabulary(coordinator)
     scenes.type_answer(guest, 1, "gout")
     Study.objects.update(completes=True)
+    edit = edit_phrase(
+        by=coordinator, item=coordinator.study.items[1], phrase=SECRET, wording=[SECRET, "flu"], everywhere=False
+    )
     scenes.freeze(coordinator)
     start_comparing(by=coordinator)
     run = scenes.recognize(coordinator)
@@ -145,6 +155,8 @@ def site(coordinator, guest):
         "stored_id": VocabularyMove.objects.get().stored_id,
         "export_id": scenes.export(coordinator, "typed").pk,
         "answer_id": other.answers.first().pk,
+        "group_id": coordinator.study.change_groups.get().pk,
+        "correction_id": edit.pk,
         "kind": "name",
         "place": 0,
         "content": "answers",

@@ -20,6 +20,8 @@ STEPS = [
     "rounds/",
     "progress/",
     "cleaning/",
+    "cleaning/items/",
+    "cleaning/rules/",
     "consensus/",
     "releases/",
     "runs/",

@@ -81,8 +81,8 @@ def test_a_title_study_from_the_first_admin_to_the_download(site, new_page, refe
 
     # 4. Cleaning
     press(page, "Cleaning")
-    expect(page.get_by_text(f"The rules changed {sum(map(len, answers[0]))} lines.")).to_be_visible()
-    expect(page.locator(".changes .chip").first).to_have_text(answers[0][0][0])
+    press(page, "Edit and merge")
+    expect(page.locator("#item-1 li:has(.boxed) strong")).to_have_count(len(answers[0][0]))
 
     # 5. Consensus, adjudication and a release
     press(page, "Next: consensus")
