@@ -87,6 +87,7 @@ _study: list[URLPattern | URLResolver] = [
     path("releases/<number:number>/<slug:content>.<slug:extension>", releases.download, name="download_release"),
     path("runs/", reading.runs, name="runs"),
     path("runs/start/", starting.start, name="start_run"),
+    path("runs/metamap.txt", reading.metamap_input, name="metamap_input"),
     path("runs/new/", starting.set_up, name="set_up_run"),
     path("runs/<number:number>/adjust/", starting.adjust, name="adjust_run"),
     path("runs/<number:number>/try/", explaining.try_sentence, name="try_run"),

@@ -41,10 +41,10 @@ def quote(text: str, spans: Sequence[Span]) -> str:
     return " ".join(text[start:end] for start, end in spans)
 
 
-def without_failure(document: Document) -> Document:
-    if FAILURE not in document.meta:
+def without_meta(document: Document, unwanted: str) -> Document:
+    if unwanted not in document.meta:
         return document
-    return replace(document, meta={key: value for key, value in document.meta.items() if key != FAILURE})
+    return replace(document, meta={key: value for key, value in document.meta.items() if key != unwanted})
 
 
 def title_length(document: Document) -> int:

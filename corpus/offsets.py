@@ -55,12 +55,14 @@ def in_bytes(text: str) -> Convention:
 
 
 def other_conventions(text: str) -> Iterator[Convention]:
-    """UTF-8 bytes, a browser's UTF-16 units, and CRLF as one character."""
+    """UTF-8 bytes, a browser's UTF-16 units, CRLF as one character, and line breaks that were CRLF."""
     if not text.isascii():
         yield in_bytes(text)
         yield counting(1 + (character > "\uffff") for character in text)
     if "\r\n" in text:
         yield counting(not text.startswith("\r\n", place) for place in range(len(text)))
+    elif "\n" in text:
+        yield counting(1 + (character == "\n") for character in text)
 
 
 def moved_to(old: str, new: str) -> Convention:

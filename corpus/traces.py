@@ -1,11 +1,15 @@
 """How a recognizer explains itself: the phrases that it saw, and what it considered for each."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from corpus.documents import Mention, Span
+from corpus.documents import Document, Mention, Span
+
+# Where a reader that is asked for traces puts one, in a document's `meta`.
+TRACE = "recognizer_trace"
 
 
 class Fate(StrEnum):
@@ -47,6 +51,17 @@ class TracedPhrase(Struct, frozen=True):
 
 class Trace(Struct, frozen=True):
     phrases: tuple[TracedPhrase, ...]
+
+    def moved(self, to: Callable[[Span], Span]) -> "Trace":
+        def phrase_at(old: TracedPhrase) -> TracedPhrase:
+            candidates = tuple(replace(one, spans=tuple(map(to, one.spans))) for one in old.candidates)
+            return TracedPhrase(to(old.span), to(old.head), candidates, old.mapping_score)
+
+        return Trace(tuple(map(phrase_at, self.phrases)))
+
+
+def trace_in(document: Document) -> Trace | None:
+    return trace if isinstance(trace := document.meta.get(TRACE), Trace) else None
 
 
 def trace_of_mentions(mentions: Iterable[Mention]) -> Trace:

@@ -1,14 +1,13 @@
 """Lining up a system's documents with the gold's, for scoring whole files."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
+from corpus.copies import attached, is_copy
 from corpus.documents import FAILURE, Document, Mention
 from corpus.errors import InputError, excerpt
-from corpus.identifiers import linked_ids
 from evaluation.scores import Score, Scorer
+from vocabulary.adjustments import Adjuster, Adjustments
 from vocabulary.lookup import Vocabulary
 
 
@@ -22,6 +21,8 @@ class Comparison:
     unscored_items: int
     # Gold items on which the system failed. It gave no answer to them, so they are in no figure.
     failed_items: int
+    # The system's mentions whose spans do not fit the gold's text. They count only by their words and concepts.
+    misplaced_mentions: int
 
 
 def compare(
@@ -32,13 +33,18 @@ def compare(
 ) -> Comparison:
     wanted = {key: document for key, document in gold.items() if document.annotations}
     scorer = Scorer(vocabulary)
+    # A subset filters the system's output, and never the gold.
+    within_subset = Adjuster(Adjustments(), vocabulary).passing
+    misplaced: list[str] = []
 
     def score(item: Document, found: list[Mention]) -> None:
         given = None
         if answers is not None:
-            lists = _same_item(answers[item.id], item).annotations.values() if item.id in answers else ()
+            lists = (
+                _on_gold_text(answers[item.id], item, lambda _: None).annotations.values() if item.id in answers else ()
+            )
             given = [mention for answer in lists for mention in answer]
-        scorer.add(only_answer(item), _within_subset(found, vocabulary), given)
+        scorer.add(only_answer(item), within_subset(found), given)
 
     unscored = failed = 0
     for document in system:
@@ -47,14 +53,14 @@ def compare(
         elif document.meta.get(FAILURE):
             failed += 1
         else:
-            score(item, only_answer(_same_item(document, item)))
+            score(item, only_answer(_on_gold_text(document, item, misplaced.append)))
     if failed and not scorer.items:
         raise InputError("the recognizer failed on every annotated gold item.")
     if not scorer.items:
         raise InputError("it has no item with the id of an annotated gold item.")
     for item in wanted.values():
         score(item, [])
-    return Comparison(scorer.scores(), scorer.items, len(wanted), unscored, failed)
+    return Comparison(scorer.scores(), scorer.items, len(wanted), unscored, failed, len(misplaced))
 
 
 def only_answer(document: Document) -> list[Mention]:
@@ -66,25 +72,7 @@ def only_answer(document: Document) -> list[Mention]:
     return next(iter(document.annotations.values()), [])
 
 
-def _same_item(document: Document, item: Document) -> Document:
-    # Some formats write line breaks as spaces, which moves no offset.
-    if document.text and item.text and document.text != item.text and document.text.split() != item.text.split():
+def _on_gold_text(document: Document, item: Document, complain: Callable[[str], None]) -> Document:
+    if document.text and item.text and not is_copy(document.text, item.text):
         raise InputError(f"item {item.id} reads {excerpt(document.text)}, which is not the gold's text for that id.")
-    return document
-
-
-def _within_subset(mentions: list[Mention], vocabulary: Vocabulary | None) -> list[Mention]:
-    """A subset filters the system's output, and never the gold."""
-    if vocabulary is None:
-        return mentions
-    kept = []
-    for mention in mentions:
-        ids = linked_ids(mention)
-        inside = [
-            given for given in ids if not (concept := vocabulary.with_id(given)) or vocabulary.includes(concept.id)
-        ]
-        if inside == ids:
-            kept.append(mention)
-        elif inside:
-            kept.append(replace(mention, concepts=tuple(inside)))
-    return kept
+    return attached(document, item.text, complain) if item.text else document

@@ -1,10 +1,11 @@
 """Text in, mentions out. A new recognizer is a module here and a line in `RECOGNIZERS`."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from corpus.errors import InputError, choose
-from recognizers import priority
+from recognizers import metamap, priority
 from recognizers.dictionary import Dictionary
 from recognizers.interface import Method, Recognizer, Switch
 from recognizers.mapper import Mapper
@@ -28,12 +29,18 @@ RECOGNIZERS = {
         ),
     ),
     "priority": priority.METHOD,
+    "metamap": metamap.METHOD,
 }
 
 
 def methods() -> dict[str, Method]:
     """Ours, and those that installed packages add."""
     return RECOGNIZERS | {name: method for name, method in plugged_in().items() if name not in RECOGNIZERS}
+
+
+def offered() -> dict[str, Method]:
+    """Without the programs that are not installed."""
+    return {name: method for name, method in methods().items() if not method.program or os.environ.get(method.program)}
 
 
 def method_named(name: str) -> Method:
@@ -60,8 +67,8 @@ def make_recognizer(
     name: str, vocabulary: Vocabulary | None, options: Mapping[str, bool] = {}, model: Path | None = None
 ) -> Recognizer:
     method = method_named(name)
-    if vocabulary is None:
-        raise InputError(f"The {name} recognizer needs a vocabulary.")
+    if vocabulary is None and not method.program:
+        raise InputError(f"The {name} recognizer needs a vocabulary. Name one with --vocab.")
     if method.claims_model and not model:
         raise InputError(f"The {name} recognizer needs a model. Train one with `goldsmith train`, and name its file.")
     return method.make(vocabulary, *([model] if model else []), **all_options(name, options))

@@ -1,6 +1,6 @@
 """What a recognizer is, and what the pages and the command line need to know to offer one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
@@ -8,6 +8,8 @@ from msgspec import Struct
 
 from corpus.documents import Mention
 from corpus.traces import Trace
+
+_LONGEST_CAUSE = 300
 
 
 class Recognizer(Protocol):
@@ -20,6 +22,26 @@ class Explains(Protocol):
     """Optional. Without it, a trace lists only the mentions."""
 
     def trace(self, text: str) -> Trace: ...
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    # Before any adjustment.
+    mentions: list[Mention] = []
+    # Why the recognizer has no answer. This is never the same as finding nothing.
+    failure: str = ""
+    trace: Trace | None = None
+
+
+def failed(cause: str) -> Outcome:
+    printable = "".join(letter if letter.isprintable() else " " for letter in cause[:_LONGEST_CAUSE])
+    return Outcome(failure=printable.strip(" .:") or "no cause was given")
+
+
+@runtime_checkable
+class Program(Protocol):
+    """A recognizer that is slow to start, and so takes many texts at once. Each outcome has its trace."""
+
+    def outcomes(self, texts: Iterable[str]) -> Iterator[Outcome]: ...
 
 
 class Switch(Struct, frozen=True):
@@ -44,3 +66,5 @@ class Method(Struct, frozen=True):
     claims_model: Callable[[Path], bool] | None = None
     # Where its name alone will not do.
     title: str = ""
+    # Of a `Program`, the environment variable that names it. It needs no vocabulary, and never runs in a request.
+    program: str = ""

@@ -2,42 +2,35 @@
 
 from collections.abc import Iterable, Iterator
 
-from msgspec import Struct
-
 from corpus.documents import Mention
 from corpus.errors import InputError
 from corpus.limits import ANSWER_MENTIONS
 from corpus.traces import Trace, trace_of_mentions
-from recognizers.interface import Explains, Recognizer
-
-_LONGEST_CAUSE = 300
-
-
-class Outcome(Struct, frozen=True, gc=False):
-    # Before any adjustment.
-    mentions: list[Mention] = []
-    # Why the recognizer has no answer. This is never the same as finding nothing.
-    failure: str = ""
-    trace: Trace | None = None
+from recognizers.interface import Explains, Outcome, Program, Recognizer, failed
 
 
 def outcomes(recognizer: Recognizer, texts: Iterable[str], *, traced: bool = False) -> Iterator[Outcome]:
     """One for each text, in order."""
-    for text in texts:
-        try:
-            mentions = recognizer.recognize(text)
-            if len(mentions) > ANSWER_MENTIONS:
-                raise InputError(f"it found {len(mentions):,} mentions, and an item may hold {ANSWER_MENTIONS:,}")
-            outcome = Outcome(mentions, trace=_trace(recognizer, text, mentions) if traced else None)
-        except Exception as error:
-            cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-            outcome = failed(cause)
-        yield outcome
+    own = (
+        recognizer.outcomes(texts)
+        if isinstance(recognizer, Program)
+        else (_outcome(recognizer, text, traced) for text in texts)
+    )
+    for outcome in own:
+        found = len(outcome.mentions)
+        yield (
+            outcome
+            if found <= ANSWER_MENTIONS
+            else failed(f"it found {found:,} mentions, and the limit is {ANSWER_MENTIONS:,}")
+        )
 
 
-def failed(cause: str) -> Outcome:
-    printable = "".join(letter if letter.isprintable() else " " for letter in cause[:_LONGEST_CAUSE])
-    return Outcome(failure=printable.strip(" .:") or "no cause was given")
+def _outcome(recognizer: Recognizer, text: str, traced: bool) -> Outcome:
+    try:
+        mentions = recognizer.recognize(text)
+        return Outcome(mentions, trace=_trace(recognizer, text, mentions) if traced else None)
+    except Exception as error:
+        return failed(str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}")
 
 
 def _trace(recognizer: Recognizer, text: str, mentions: list[Mention]) -> Trace:

@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import sys
 from pathlib import Path
 
@@ -102,3 +103,12 @@ class Brittle(Dictionary):
         return super().recognize(text)
 """
     plug_in("brittle", source, {"brittle": "brittle:Brittle"})
+
+
+@pytest.fixture
+def metamap(reference, monkeypatch):
+    """Install the stand-in for MetaMap, and give its command."""
+    stand_in = Path(__file__).with_name("metamap_stand_in.py")
+    command = shlex.join([sys.executable, str(stand_in), str(reference / "samples/metamap")])
+    monkeypatch.setenv("GOLDSMITH_METAMAP", command)
+    return command

@@ -40,6 +40,8 @@ def check_adjustments(adjustments: Adjustments, vocabulary: Vocabulary | None) -
 
 
 class Adjuster:
+    """It also holds another program to the vocabulary's subset."""
+
     def __init__(self, adjustments: Adjustments, vocabulary: Vocabulary | None) -> None:
         if not 0 <= adjustments.threshold <= 1:
             raise InputError("A threshold lies between 0 and 1, as scores do.")
@@ -49,19 +51,24 @@ class Adjuster:
         self._types = chosen_types(vocabulary.header, adjustments.types) if vocabulary and adjustments.types else None
         self._blocked = set(map(self._standard, adjustments.blocked))
         self._pairs = {(name_key(name), self._standard(concept)) for name, concept in adjustments.blocked_pairs}
-        self._looks_at_concepts = bool(adjustments.types or self._blocked or self._pairs)
+        self._looks_at_concepts = bool(
+            adjustments.types or self._blocked or self._pairs or (vocabulary and vocabulary.subset)
+        )
         self._link_objection = lru_cache(1 << 15)(self._objection_to_link)
 
     def passing(self, mentions: Iterable[Mention]) -> list[Mention]:
         """A mention of several concepts keeps those that pass."""
-        kept = [mention for mention in mentions if mention.score is None or mention.score >= self._threshold]
+        kept = [mention for mention in mentions if not self._is_low(mention)] if self._threshold else list(mentions)
         return list(filter(None, map(self._with_passing_links, kept))) if self._looks_at_concepts else kept
 
     def objection(self, mention: Mention, concept: str = "") -> str:
         """Why this concept of the mention does not pass, or "" if it does."""
-        if mention.score is not None and mention.score < self._threshold:
+        if self._threshold and self._is_low(mention):
             return "below the threshold"
         return self._link_objection(mention.text, concept) if concept else ""
+
+    def _is_low(self, mention: Mention) -> bool:
+        return mention.score is not None and mention.score < self._threshold
 
     def _with_passing_links(self, mention: Mention) -> Mention | None:
         linked = linked_ids(mention)
@@ -76,9 +83,12 @@ class Adjuster:
             return "a blocked concept"
         if (name_key(words), standard) in self._pairs:
             return "a blocked pair"
-        # As with a subset, a concept that the vocabulary lacks has no type to be judged by.
-        concept = self._vocabulary and self._vocabulary.with_id(concept_id)
-        if concept and self._types is not None and self._types.isdisjoint(concept.types):
+        # A concept that the vocabulary lacks has nothing to be judged by.
+        if not self._vocabulary or not (concept := self._vocabulary.with_id(concept_id)):
+            return ""
+        if not self._vocabulary.includes(concept.id):
+            return "outside the vocabulary’s subset"
+        if self._types is not None and self._types.isdisjoint(concept.types):
             return "of another semantic type"
         return ""
 

@@ -19,7 +19,7 @@ from corpus.errors import InputError, choose
 from corpus.formats.reading import Reading
 from corpus.limits import UPLOAD_BYTES
 from corpus.pubmed import Search
-from recognizers import all_options, method_named
+from recognizers import all_options, offered
 from vocabulary.adjustments import Adjustments
 from vocabulary.publishers import PUBLICATIONS
 from vocabulary.reading import Selection
@@ -117,8 +117,8 @@ def start_release(*, by: Member) -> Release:
 
 def draft_run(*, study: Study, recognizer: str, model: str = "", model_name: str = "") -> Run:
     """An unsaved run with the recognizer's defaults. `model` is the name in storage of a trained one's file."""
-    method = method_named(recognizer)
-    if not study.vocabulary or not study.item_count:
+    method = choose(offered(), recognizer, "recognizer")
+    if not study.item_count or not (study.vocabulary or method.program):
         raise InputError("A recognizer needs texts and a vocabulary. Add both first.")
     if method.claims_model and not model:
         raise InputError(f"The {recognizer} recognizer needs a model. Train one first.")

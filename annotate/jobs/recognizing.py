@@ -15,8 +15,8 @@ from annotate.jobs.sweeping import delete_rows
 from annotate.models import Item, Job, Run, RunItem
 from annotate.models.batches import insert_rows
 from corpus.errors import InputError
-from recognizers.interface import Recognizer
-from recognizers.outcomes import Outcome, outcomes
+from recognizers.interface import Outcome, Recognizer
+from recognizers.outcomes import outcomes
 
 # Each chunk has a process of its own, and a recognizer is several times slower until its caches fill. So chunks are
 # large, and one that takes this long leaves its rest to new ones, which lets other jobs in between.

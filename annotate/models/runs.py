@@ -7,8 +7,7 @@ from annotate.models.jobs import JobResult
 from corpus.documents import Mention
 from corpus.traces import Trace
 from recognizers import RECOGNIZERS, make_recognizer
-from recognizers.interface import Recognizer, Switch
-from recognizers.outcomes import Outcome
+from recognizers.interface import Outcome, Recognizer, Switch
 from vocabulary.adjustments import Adjuster, Adjustments
 from vocabulary.lookup import Vocabulary
 

@@ -22,9 +22,15 @@ def corpus_download(
         raise Http404
     choices = ExportChoices(content, number, extension, with_names="names" in request.GET)
     name = f"{slugify(f'{study.name} {choices.title}')}.{extension}"
+    return download_of(
+        WRITERS[extension].write(documents_for(study, choices), Counter()), name, _MEDIA_TYPES[extension]
+    )
+
+
+def download_of(chunks: Iterable[bytes], name: str, media_type: str) -> StreamingHttpResponse:
     return StreamingHttpResponse(
-        _in_pieces(WRITERS[extension].write(documents_for(study, choices), Counter())),
-        content_type=f"{_MEDIA_TYPES[extension]}; charset=utf-8",
+        _in_pieces(chunks),
+        content_type=f"{media_type}; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )
 

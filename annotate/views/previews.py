@@ -20,7 +20,7 @@ from corpus.documents import Document
 from corpus.errors import InputError
 from corpus.formats import survey, table
 from corpus.formats.checks import UNNAMED
-from corpus.formats.reading import READERS, Reading, detect_format, read_documents
+from corpus.formats.reading import METAMAP, READERS, Reading, detect_format, read_documents
 from corpus.parts import Part
 from corpus.sampling import parse_shares
 
@@ -77,7 +77,8 @@ class ReadingForm(Form):
         self.fields["becomes"] = forms.ChoiceField(label="Its annotations become", choices=Import.Becomes.choices)
         # A survey, or several people's work, can only be answers. Any other set may be gold, and must not vote unasked.
         are_answers = len(names) > 1 or READERS.get(self.format) is survey
-        self._guess(becomes=Import.Becomes.ANSWERS if are_answers else Import.Becomes.NOTHING)
+        otherwise = Import.Becomes.RUN if self.format in METAMAP else Import.Becomes.NOTHING
+        self._guess(becomes=Import.Becomes.ANSWERS if are_answers else otherwise)
         if len(names) > 1:
             whose = [("", "Everyone’s"), *((name, name) for name in names)]
             self.fields["annotator"] = forms.ChoiceField(label="Whose", choices=whose, required=False)

@@ -16,6 +16,7 @@ from corpus.files import Source
 Record = tuple[int, Document]
 # What a format of spans cannot hold.
 WITHOUT_A_SPAN = "mentions without a span"
+ANY_MENTION = "mentions"
 OVERLAPPING = "mentions that overlap another"
 SPLIT_NAMES = {"training": "train", "development": "dev", "devel": "dev", "validation": "dev", "val": "dev"}
 SPLIT_NAMES |= {"testing": "test", "train": "train", "dev": "dev", "test": "test"}
@@ -24,7 +25,7 @@ UNNAMED = frozenset({"bioc", "brat", "conll", "doccano", "knowtator", "label-stu
 
 
 def mentions_lost(left_out: Mapping[str, int]) -> int:
-    return left_out.get(WITHOUT_A_SPAN, 0) + left_out.get(OVERLAPPING, 0)
+    return sum(left_out.get(kind, 0) for kind in (WITHOUT_A_SPAN, OVERLAPPING, ANY_MENTION))
 
 
 def only_annotator(document: Document, format_name: str) -> list[Mention]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from corpus import sampling
 from corpus.archives import unpacked
-from corpus.documents import Document
+from corpus.documents import Document, without_meta
 from corpus.errors import excerpt
 from corpus.files import Source
 from corpus.formats import (
@@ -30,10 +30,14 @@ from corpus.formats import (
 from corpus.formats.bioc import as_json, as_xml
 from corpus.formats.checks import Record, checked
 from corpus.formats.folders import data_files, read_folder
+from corpus.formats.metamap import as_json as metamap_json
+from corpus.formats.metamap import as_xml as metamap_xml
+from corpus.formats.metamap import standoff as metamap_standoff
 from corpus.identifiers import IdCheck
 from corpus.json_streams import shape_of
 from corpus.markup import root_name
 from corpus.parts import Part, only_part
+from corpus.traces import TRACE
 
 
 class Reader(Protocol):
@@ -48,9 +52,12 @@ class StandoffReader(Protocol):
     def read(self, files: Sequence[Source], source: Source) -> Iterator[Record]: ...
 
 
-STANDOFF_READERS: dict[str, StandoffReader] = {"brat": brat, "Knowtator": knowtator}
+METAMAP = ("MetaMap’s MMI lines or MetaMap Lite’s JSON", "MetaMap XML", "MetaMap JSON")
+STANDOFF_READERS: dict[str, StandoffReader] = {"brat": brat, "Knowtator": knowtator, METAMAP[0]: metamap_standoff}
 # The first to claim a file reads it.
 READERS: dict[str, Reader] = {
+    METAMAP[1]: metamap_xml,
+    METAMAP[2]: metamap_json,
     "PubMed XML": pubmed_xml,
     "BioC XML": as_xml,
     "BioC JSON": as_json,
@@ -85,6 +92,8 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     split: tuple[float, float, float] | None = None
     within_groups: bool = False
     seed: int = 1
+    # Keep a recognizer's phrases and candidates, for `corpus.traces.trace_in`. Only whole texts can.
+    with_traces: bool = False
 
 
 AS_FOUND = Reading()
@@ -149,6 +158,8 @@ def _every_document(source: Source, reading: Reading, first_number: int, is_id: 
             yield line, document if document.id or not document.text else replace(document, id=str(number))
 
     documents = checked(numbered(), file)
+    if not reading.with_traces or reading.part is not Part.BOTH:
+        documents = (without_meta(document, TRACE) for document in documents)
     if reading.annotator:
         documents = _only_annotator(documents, reading.annotator, source)
     return documents if reading.part is Part.BOTH else only_part(documents, reading.part, source)

@@ -16,6 +16,7 @@ from corpus.errors import InputError, choose
 from corpus.files import check_writable, replacing
 from corpus.formats import brat, conll, jsonl, pubtator, table_writing
 from corpus.formats.bioc import as_json, as_xml
+from corpus.formats.metamap import writing as metamap
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,17 @@ WRITERS = {
     "brat": Writer("brat", (".zip", ".brat"), brat.write),
     "conll": Writer("CoNLL", (".conll", ".iob"), conll.write, holds_one_annotator=True),
 }
+# It holds only the texts, so it is no format to export a study in.
+METAMAP_INPUT = Writer("MetaMap’s input", (".sldi",), metamap.write)
+EVERY_WRITER = WRITERS | {"metamap": METAMAP_INPUT}
 _OTHER_NAMES = {"bioc": "bioc-xml", "biocxml": "bioc-xml", "biocjson": "bioc-json"}
 
 
 def writer_for(path: Path, name: str | None = None) -> Writer:
     if name:
-        return choose(WRITERS, _OTHER_NAMES.get(name.lower(), name.replace("_", "-")), "output format")
+        return choose(EVERY_WRITER, _OTHER_NAMES.get(name.lower(), name.replace("_", "-")), "output format")
     extension = Path(path.name.lower().removesuffix(".gz")).suffix
-    for writer in WRITERS.values():
+    for writer in EVERY_WRITER.values():
         if extension in writer.extensions:
             return writer
     known = ", ".join(writer.extensions[0] for writer in WRITERS.values())

@@ -1,7 +1,7 @@
 """`goldsmith convert`: from any format, or from PubMed, to any other."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
+from corpus.documents import Document, without_meta
 from corpus.errors import InputError
 from corpus.files import Notes, Source
 from corpus.formats.reading import Reading
@@ -16,6 +17,7 @@ from corpus.formats.table import FIELDS, MENTION_FIELDS
 from corpus.formats.writing import without_text, write_documents, writer_for
 from corpus.parts import Part
 from corpus.sampling import parse_shares
+from corpus.traces import TRACE, Trace, trace_in
 from goldsmith.commands import inputs, outputs
 from goldsmith.commands.vocabulary_options import each_of
 
@@ -30,6 +32,7 @@ def _chosen_columns(choices: Iterable[str]) -> dict[str, str]:
 @click.command()
 @click.argument("path", metavar="[INPUT]", type=inputs.EXISTING_PATH, required=False)
 @outputs.corpus_options
+@outputs.traces_option
 @inputs.label_option
 @click.option("--part", type=click.Choice([*map(str, Part)]), default="both", help="Of a title with an abstract.")
 @click.option("--column", multiple=True, metavar="FIELD=COLUMN", help="Of a table, such as text=Abstract or id=1.")
@@ -50,12 +53,26 @@ def convert(path: Path | None, out: Path, to: str | None, label: str | None, no_
     reading = Reading(Part(given["part"]), _chosen_columns(given["column"]), titles=given["titles"])
     reading = replace(reading, **{name: given[name] for name in ("annotator", "sample", "within_groups", "seed")})
     reading = replace(reading, split=parse_shares(given["split"]) if given["split"] else None)
+    reading = replace(reading, with_traces=bool(given["traces"]))
     if bool(path) == bool(given["terms"] or given["pmids"]):
         raise InputError("Give an INPUT, or --search or --pmids, but not both.")
     writer_for(out, to)
-    with TemporaryDirectory(prefix="goldsmith-") as folder:
+    with TemporaryDirectory(prefix="goldsmith-") as folder, outputs.writing_traces(given["traces"]) as write_trace:
         documents = inputs.read_input(path or _fetch(Path(folder) / "PubMed.jsonl", given), label, reading)
+        documents = _setting_traces_aside(documents, write_trace) if given["traces"] else documents
         outputs.write_corpus(map(without_text, documents) if no_text else documents, out, to)
+
+
+def _setting_traces_aside(
+    documents: Iterable[Document], write: Callable[[str, Trace | None], object]
+) -> Iterator[Document]:
+    has_any = False
+    for document in documents:
+        write(document.id, trace := trace_in(document))
+        has_any |= trace is not None
+        yield without_meta(document, TRACE)
+    if not has_any:
+        raise InputError("There are no traces to write. Only whole texts in MetaMap's XML or JSON have them.")
 
 
 def _fetch(path: Path, given: dict[str, Any]) -> Path:

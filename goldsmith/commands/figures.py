@@ -105,6 +105,8 @@ def score(
             click.echo(
                 f"Note: {name} lacks {comparison.missing_items:,} gold item(s), which count as missed.", err=True
             )
+        if misplaced := comparison.misplaced_mentions:
+            click.echo(f"Warning: {misplaced:,} mention(s) of {name} do not fit the gold's text.", err=True)
         if comparison.failed_items:
             click.echo(
                 f"Warning: {name} failed on {comparison.failed_items:,} item(s), which are not scored.", err=True
@@ -145,7 +147,10 @@ def _read_answers(
 
 
 def _as_json(name: str, comparison: Comparison) -> dict[str, object]:
-    counts = {key: getattr(comparison, key) for key in ("items", "missing_items", "unscored_items", "failed_items")}
+    counts = {
+        key: getattr(comparison, key)
+        for key in ("items", "missing_items", "unscored_items", "failed_items", "misplaced_mentions")
+    }
     return {"name": name, **counts, **comparison.scores}
 
 

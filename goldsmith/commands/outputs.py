@@ -14,7 +14,7 @@ from corpus.documents import Document
 from corpus.errors import InputError
 from corpus.files import check_writable, replacing
 from corpus.formats.checks import mentions_lost
-from corpus.formats.writing import WRITERS, write_documents
+from corpus.formats.writing import EVERY_WRITER, write_documents
 from corpus.traces import Trace
 from goldsmith.commands.inputs import NEW_FILE
 
@@ -41,7 +41,7 @@ def out_option(help: str, kind: click.Path = NEW_FILE) -> Callable[[_Command], _
 
 
 def corpus_options(command: _Command) -> _Command:
-    to = click.option("--to", metavar="FORMAT", help=f"Whatever the extension: {', '.join(WRITERS)}.")
+    to = click.option("--to", metavar="FORMAT", help=f"Whatever the extension: {', '.join(EVERY_WRITER)}.")
     return out_option("Its extension gives the format.", click.Path(path_type=Path))(to(command))
 
 

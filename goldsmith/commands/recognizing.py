@@ -8,13 +8,14 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from corpus.documents import FAILURE, Document, without_failure
+from corpus.documents import FAILURE, Document, without_meta
 from corpus.errors import InputError
 from corpus.files import Notes
 from goldsmith.commands import inputs, outputs
 from goldsmith.commands.vocabulary_options import each_of, vocabulary_options
 from recognizers import RECOGNIZERS, make_recognizer, method_named, methods, recognizer_of
-from recognizers.outcomes import Outcome, outcomes
+from recognizers.interface import Outcome
+from recognizers.outcomes import outcomes
 from vocabulary.adjustments import Adjuster, Adjustments, check_adjustments, parse_pair
 from vocabulary.lookup import Vocabulary
 
@@ -30,7 +31,7 @@ def _switches(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @inputs.input_argument
 @click.option("--with", "chosen", required=True, metavar="NAME|MODEL", help=f"{', '.join(RECOGNIZERS)}, or a file.")
-@vocabulary_options(required=True)
+@vocabulary_options()
 @outputs.corpus_options
 @outputs.traces_option
 @click.option("--threshold", type=float, metavar="0..1", help="The lowest score to write. 0 keeps every mention.")
@@ -41,7 +42,7 @@ def _switches(command: Callable[..., None]) -> Callable[..., None]:
 def recognize(
     path: Path,
     chosen: str,
-    vocabulary: Vocabulary,
+    vocabulary: Vocabulary | None,
     out: Path,
     to: str | None,
     traces: Path | None,
@@ -70,7 +71,7 @@ def recognize(
                 if outcome.failure:
                     yield replace(item, meta=item.meta | {FAILURE: outcome.failure}, annotations={})
                 else:
-                    yield replace(without_failure(item), annotations={name: adjuster.passing(outcome.mentions)})
+                    yield replace(without_meta(item, FAILURE), annotations={name: adjuster.passing(outcome.mentions)})
 
         outputs.write_corpus(documents(), out, to)
 

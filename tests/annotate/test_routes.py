@@ -92,6 +92,7 @@ ROUTES = {
     "run": ("GET", MANAGERS),
     "set_up_run": ("GET POST", MANAGERS),
     "adjust_run": ("GET POST", MANAGERS),
+    "metamap_input": ("GET", MANAGERS),
     "try_run": ("POST", MANAGERS),
     "run_item": ("GET", MANAGERS),
     "download_run": ("GET", MANAGERS),

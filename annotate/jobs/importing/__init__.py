@@ -2,6 +2,7 @@
 
 from django.db.models import F
 from django.utils import timezone
+from msgspec.structs import replace
 
 from annotate.actions.history import record_event
 from annotate.actions.jobs import discard_upload
@@ -14,6 +15,7 @@ from annotate.models.batches import insert_rows
 from annotate.models.items import DETAILS
 from corpus.documents import FAILURE
 from corpus.errors import InputError
+from corpus.traces import TRACE
 
 
 def import_file(attempt: Attempt) -> None:
@@ -28,7 +30,8 @@ def import_file(attempt: Attempt) -> None:
     source = upload.source()
     destination = DESTINATIONS[result.becomes](attempt, result, source)
     added = 0
-    for batch in arrivals(study, source, result.reading, annotated=result.becomes != Import.Becomes.NOTHING):
+    reading = replace(result.reading, with_traces=result.becomes == Import.Becomes.RUN)
+    for batch in arrivals(study, source, reading, annotated=result.becomes != Import.Becomes.NOTHING):
         rows = [_row(result, arrival) for arrival in batch if arrival.is_new]
         with attempt.writing():
             insert_rows(Item, rows)
@@ -53,5 +56,6 @@ def _row(result: Import, arrival: Arrival) -> dict[str, object]:
     # These are facts about the file's annotations, and not about the item.
     meta.pop("voters", None)
     meta.pop(FAILURE, None)
+    meta.pop(TRACE, None)
     place = {"study_id": result.study_id, "imported_in_id": result.pk, "position": arrival.position}
     return {**place, **details, "key": document.id, "text": document.text, "digest": arrival.digest, "meta": meta}

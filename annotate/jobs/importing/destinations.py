@@ -33,7 +33,8 @@ from corpus.documents import FAILURE, Document, Mention
 from corpus.files import Source
 from corpus.formats import jsonl
 from corpus.formats.checks import UNNAMED
-from recognizers.outcomes import Outcome, failed
+from corpus.traces import trace_in
+from recognizers.interface import Outcome, failed
 from vocabulary.clusters import clusters_in
 
 _WRITTEN_TOGETHER = 200
@@ -217,7 +218,7 @@ class Output(_Annotations):
             self._run = Run.objects.get_or_create(study=self.study, job=attempt.job, started_by=result.started_by)[0]
 
     def add(self, batch: list[Arrival]) -> None:
-        self._meta = {arrival.position: arrival.document.meta for arrival in batch}
+        self._documents = {arrival.position: arrival.document for arrival in batch}
         super().add(batch)
 
     def is_annotated(self, document: Document) -> bool:
@@ -226,7 +227,10 @@ class Output(_Annotations):
     def write(self, answers: list[tuple[Item, dict[str, list[Mention]]]]) -> None:
         rows = []
         for item, given in answers:
-            outcome = Outcome(self.only(given)) if given else failed(str(self._meta[item.position][FAILURE]))
+            document = self._documents[item.position]
+            outcome = (
+                Outcome(self.only(given), "", trace_in(document)) if given else failed(str(document.meta[FAILURE]))
+            )
             self.counts["failed"] += not given
             place = {"run_id": self._run.pk, "item_id": item.pk, "position": item.position}
             rows.append(place | RunItem.values_of(outcome, outcome.mentions))

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from annotate.models import Study
 from annotate.models.batches import in_batches
+from corpus.copies import attached, is_copy
 from corpus.documents import Document, text_digest
 from corpus.errors import excerpt
 from corpus.files import Source
 from corpus.formats.reading import Reading, read_documents
-from corpus.offsets import moved_to, placed
 from corpus.sampling import Tie, ties_of
 
 _BATCH_ITEMS = 2000
@@ -66,6 +66,10 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield batch
 
 
+def _is_same(document: Document, digest: int, namesake: _Known) -> bool:
+    return namesake.digest == digest or not document.text or is_copy(document.text, namesake.text)
+
+
 class _Matcher:
     def __init__(self, study: Study, source: Source, annotated: bool) -> None:
         self._study, self._source, self._annotated = study, source, annotated
@@ -89,7 +93,7 @@ class _Matcher:
         found = []
         for document, digest in zip(documents, digests, strict=True):
             namesake, twins = by_key.get(document.id), by_text.get(digest, [])
-            same = namesake if namesake and (namesake.digest == digest or not document.text) else None
+            same = namesake if namesake and _is_same(document, digest, namesake) else None
             # Two records with ids of their own may share a title, and then both are wanted.
             if not same and (self._annotated or not self._source.has_ids):
                 same = next((twin for twin in twins if twin.position not in self._attached), None)
@@ -109,15 +113,10 @@ class _Matcher:
         self._attached.add(known.position)
         if not self._annotated:
             return []
-        answers = document.annotations
-        if document.text != known.text:
-            convention = moved_to(document.text, known.text) if document.text else None
-
-            def complain(problem: str, place: int) -> None:
-                self._source.note(f"in the study's item {known.key}, {problem}")
-
-            answers = {name: placed(given, known.text, complain, convention) for name, given in answers.items()}
-        return [Arrival(Document(known.key, known.text, document.meta, answers), known.position, known.digest, False)]
+        document = attached(
+            document, known.text, lambda why: self._source.note(f"in the study's item {known.key}, {why}")
+        )
+        return [Arrival(replace(document, id=known.key), known.position, known.digest, False)]
 
     def _add(self, document: Document, digest: int, *, is_taken: bool) -> Arrival:
         position = next(self._positions)

@@ -12,7 +12,8 @@ from annotate.views.pages import study_page
 from corpus.errors import InputError
 from corpus.traces import Trace
 from recognizers import methods
-from recognizers.outcomes import Outcome, failed, outcomes
+from recognizers.interface import Outcome, failed
+from recognizers.outcomes import outcomes
 
 # The recognizer works within the request, so these bound its time.
 LONGEST_TRIAL = 5_000
@@ -20,7 +21,7 @@ _LONGEST_EXPLAINED = 20_000
 
 
 def can_be_tried(run: Run) -> bool:
-    return run.options is not None and run.recognizer in methods()
+    return run.options is not None and run.recognizer in methods() and not methods()[run.recognizer].program
 
 
 def trial(run: Run, sentence: str) -> dict[str, object]:

@@ -1,0 +1,1 @@
+"""NLM's MetaMap and MetaMap Lite: their output, and their input."""
