@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from annotate.rendering.figures import counted
 from evaluation.alternatives import Alternatives, Shift
 from evaluation.consensus.reliability.fits import Fit, Trust
 
@@ -34,6 +35,12 @@ class AnnotatorRow:
     shift: Shift
     # None for someone who shares no item.
     trust: Trust | None
+
+
+def shift_in_words(shift: Shift) -> str:
+    if not shift.gained:
+        return f"lose {counted(shift.lost, 'mention')} and gain none" if shift.lost else "stay as it is"
+    return f"gain {counted(shift.gained, 'mention')} and lose {f'{shift.lost:,}' if shift.lost else 'none'}"
 
 
 def largest_gold(alternatives: Alternatives) -> int:

@@ -7,6 +7,7 @@ from django.utils import dateformat
 
 from annotate.models import Study
 from annotate.rendering import figures
+from annotate.rendering.alternatives import shift_in_words
 from annotate.rendering.markdown import markdown
 from annotate.rendering.mentions import concept_names, mention_details
 from annotate.rendering.words import DEEDS_DONE, rule_name
@@ -16,6 +17,7 @@ from evaluation import cleaning
 register = template.Library()
 register.filter(markdown)
 register.filter(rule_name)
+register.filter(shift_in_words)
 register.filter(figures.percent)
 register.filter(figures.interval)
 register.filter(figures.counted)

@@ -9,11 +9,12 @@ import click
 
 from corpus.documents import Document
 from corpus.errors import InputError
+from evaluation.alternatives import Comparer
 from evaluation.consensus import Rule, count_votes, is_held_back, rule_named, with_consensus
 from evaluation.consensus.reliability.fits import Fit
 from goldsmith.commands import inputs, outputs
 from goldsmith.commands.cleaning import Cleaning, cleaning_options
-from goldsmith.commands.trust import learn_and_replay, print_trust
+from goldsmith.commands.rules import Spool, print_findings
 from goldsmith.commands.vocabulary_options import vocabulary_options
 from vocabulary.lookup import Vocabulary
 
@@ -31,7 +32,10 @@ from vocabulary.lookup import Vocabulary
 @vocabulary_options()
 @cleaning_options
 @inputs.label_option
-@click.option("--json", "as_json", is_flag=True, help="Print the annotators' reliability as JSON.")
+@click.option(
+    "--compare", is_flag=True, help="Also show what other rules, and leaving out each annotator, would change."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the reliability and the comparison as JSON.")
 def consensus(
     path: Path,
     out: Path,
@@ -40,21 +44,32 @@ def consensus(
     vocabulary: Vocabulary | None,
     cleaning: Cleaning,
     label: str | None,
+    compare: bool,
     as_json: bool,
 ) -> None:
     """Keep the mentions that enough annotators gave."""
     chosen = rule_named(rule)
-    if as_json and not isinstance(chosen, Fit):
-        raise InputError("--json prints each annotator's reliability, so it needs --rule reliability.")
+    learns = compare or isinstance(chosen, Fit)
+    if as_json and not learns:
+        raise InputError("--json has nothing to print without --rule reliability or --compare.")
     typed = inputs.read_input(path, label, is_id=vocabulary.with_id if vocabulary else None)
     documents = cleaning.of(typed, vocabulary)
-    if isinstance(chosen, Fit):
-        with TemporaryFile() as spool:
-            fit, replayed = learn_and_replay(documents, vocabulary, spool)
-            outputs.write_corpus(_agreed(replayed, fit, vocabulary, path), out, to)
-        print_trust(fit, as_json=as_json)
-    else:
+    if not learns:
         outputs.write_corpus(_agreed(documents, chosen, vocabulary, path), out, to)
+        return
+
+    from evaluation.consensus.reliability.learning import learn
+
+    with TemporaryFile() as file:
+        spool = Spool(file)
+        fit = learn(spool.keeping(documents), vocabulary)
+        chosen = rule_named(rule, fit)
+        outputs.write_corpus(_agreed(spool.replay("Voting"), chosen, vocabulary, path), out, to)
+        comparer = Comparer(chosen, fit, spool.most_voters, vocabulary)
+        for position, document in enumerate(spool.replay("Comparing") if compare else (), 1):
+            if document.annotations:
+                comparer.add(position, document)
+    print_findings(fit, comparer.result() if compare else None, as_json=as_json)
 
 
 def _agreed(documents: Iterable[Document], rule: Rule, vocabulary: Vocabulary | None, path: Path) -> Iterator[Document]:

@@ -17,6 +17,16 @@ def test_reliability_scores_each_mention_and_reports_each_annotator(goldsmith, t
     assert "Estimated reliability" in goldsmith(*command).stdout
 
 
+def test_the_comparison_shows_each_rule_and_each_annotator_left_out(goldsmith, tmp_path):
+    write_documents([item(["gout", "pain"], ["gout", "pain"], ["gout", "toe"]), item(id="2")], tmp_path / "a.jsonl")
+    command = ("consensus", "a.jsonl", "--compare", "--out", "gold.jsonl")
+    found = goldsmith(*command, "--json")
+    golds = {name: shift["gold"] for name, shift in found["rules"].items()}
+    assert golds == {"half": 2, "majority": 2, "all": 1, "reliability": 2, "any": 3, "2": 2, "3": 1}
+    assert [(shift["gained"], shift["lost"]) for shift in found["without"].values()] == [(0, 1), (0, 1), (0, 0)]
+    assert "any 3 1 0 1" in " ".join(goldsmith(*command).stdout.split())
+
+
 def test_reliability_says_when_there_is_nothing_to_learn_from(goldsmith, tmp_path):
     write_documents([item(["gout"], ["pain"])], tmp_path / "two.jsonl")
     write_documents([item()], tmp_path / "none.jsonl")
