@@ -74,7 +74,7 @@ def word_f1(found: Iterable[Document], references: Iterable[Document]) -> float:
 
     def marked_words(document: Document) -> set[object]:
         [answer] = document.annotations.values()
-        ranges = Words(document.text).touched(span for mention in answer for span in mention.spans)
+        ranges = Words(document.text).touched(tuple(span for mention in answer for span in mention.spans))
         return {word for first, after in ranges for word in range(first, after)}
 
     by_id = {document.id: document for document in found}

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
 from functools import cached_property
 
 from corpus.documents import Span
@@ -19,6 +18,7 @@ class Words:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self._touched: dict[Spans, Spans] = {}
 
     @cached_property
     def _edges(self) -> tuple[list[int], list[int]]:
@@ -33,8 +33,13 @@ class Words:
     def __len__(self) -> int:
         return len(self._edges[0])
 
-    def touched(self, spans: Iterable[Span]) -> Spans:
+    def touched(self, spans: Spans) -> Spans:
         """The half-open ranges of word numbers that the spans reach into, with neighbours joined."""
+        if (ranges := self._touched.get(spans)) is None:
+            ranges = self._touched[spans] = self._ranges(spans)
+        return ranges
+
+    def _ranges(self, spans: Spans) -> Spans:
         starts, ends = self._edges
         ranges: list[Span] = []
         for start, end in sorted(spans):
@@ -56,7 +61,7 @@ class Words:
 
 
 def length(ranges: Spans) -> int:
-    return sum(end - start for start, end in ranges)
+    return sum([end - start for start, end in ranges])
 
 
 def shared(first: Spans, second: Spans) -> int:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from math import fsum
 from typing import Any
 
@@ -41,7 +42,6 @@ class MarkedPool:
             for annotator, mention in self.given.items()
             if mention.concepts
         }
-        self._versions = self._list_versions()
 
     def candidate(self, rule: Threshold, voters: int) -> Candidate:
         spans, same_words = self._elect_spans(None)
@@ -98,6 +98,10 @@ class MarkedPool:
             return distinct.pop(), True
         ranges = {spans: self._words.touched(spans) for spans in distinct}
         votes = _totals(chosen, weights)
+        if len(set(ranges.values())) == len(ranges):
+            *_, second, most = sorted(votes.values())
+            if most > second:
+                return max(votes, key=votes.__getitem__), False
         for_words = _totals({annotator: ranges[spans] for annotator, spans in chosen.items()}, weights)
 
         def rank(spans: Spans) -> tuple[Any, ...]:
@@ -107,8 +111,10 @@ class MarkedPool:
 
         return min(votes, key=rank), len(for_words) == 1
 
-    def _list_versions(self) -> list[Version]:
-        if len(self.given) == 1:
+    @cached_property
+    def _versions(self) -> list[Version]:
+        first, *others = self.given.values()
+        if others.count(first) == len(others):
             return []
         described: defaultdict[tuple[Spans, str, bytes], dict[tuple[str, ...], list[str]]] = defaultdict(dict)
         for annotator in self.annotators:
@@ -120,7 +126,7 @@ class MarkedPool:
             unlinking = by_links.pop(()) if len(by_links) > 1 and () in by_links else []
             for _, annotators in sorted(by_links.items()):
                 mention = min((self.given[annotator] for annotator in annotators), key=lambda m: (m.concepts, m.text))
-                versions.append(Version(mention, sorted(annotators + unlinking)))
+                versions.append(Version(replace(mention, score=None, votes=None), sorted(annotators + unlinking)))
         return sorted(versions, key=lambda version: -version.votes) if len(versions) > 1 else []
 
 
@@ -142,6 +148,8 @@ def _leaders(choices: Choices, weights: Weights | None) -> list[Any]:
 def _by_count(choices: Choices, rule: Threshold) -> Elected:
     """A tie waits, unless the rule takes any one vote."""
     leaders = _leaders(choices, None)
+    if not leaders:
+        return leaders, True
     votes = sum(choice == leaders[0] for choice in choices.values())
     return leaders, votes == len(choices) or rule.passes(votes if len(leaders) == 1 else 1, len(choices))
 
@@ -153,10 +161,12 @@ def _by_weight(choices: Choices, weights: Weights) -> Elected:
 
 def _one_each(ballots: Sequence[Ballot]) -> dict[str, Mention]:
     """Someone who gave a span twice, with a concept each time, gave one mention with both."""
+    given = dict(ballots)
+    if len(given) == len(ballots):
+        return given
     repeats = defaultdict(list)
     for annotator, mention in ballots:
         repeats[annotator].append(mention)
-    given = {}
     for annotator, mentions in repeats.items():
         if len(mentions) > 1:
             mentions.sort(key=_spelled)
@@ -164,5 +174,5 @@ def _one_each(ballots: Sequence[Ballot]) -> dict[str, Mention]:
             attributes = {name: value for mention in mentions for name, value in mention.attributes.items()}
             label = max(mention.label for mention in mentions)
             mentions[0] = replace(mentions[0], label=label, concepts=concepts, attributes=attributes)
-        given[annotator] = replace(mentions[0], score=None, votes=None)
+        given[annotator] = mentions[0]
     return given

@@ -43,7 +43,7 @@ def marked_units(pools: Pools) -> tuple[Units, list[int]]:
         for annotator, mention in pool.given.items():
             spans[annotator] += mention.spans
     words = {
-        voter: [word for first, after in pools.words.touched(spans[voter]) for word in range(first, after)]
+        voter: [word for first, after in pools.words.touched(tuple(spans[voter])) for word in range(first, after)]
         for voter in pools.voters
     }
     numbers = sorted(set().union(*words.values()))

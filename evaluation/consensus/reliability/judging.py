@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from evaluation.consensus.candidates import Candidate
-from evaluation.consensus.extents import Spans, Words, length
+from evaluation.consensus.extents import Spans, Words
 from evaluation.consensus.marked import Weights
 from evaluation.consensus.pools import Pools
 from evaluation.consensus.reliability.estimation import LISTED_PASSES, MARKED_PASSES, believe
@@ -71,9 +71,13 @@ class _WordProbabilities:
 
     def _expected(self, spans: Spans) -> tuple[float, int]:
         """How many of a mark's words are expected to be right, and how many it has."""
-        ranges = self._words.touched(spans)
-        edges = [[self._before[bisect_left(self._numbers, word)] for word in piece] for piece in ranges]
-        return sum(after - before for before, after in edges) / 1e6, length(ranges)
+        right = words = 0
+        for first, after in self._words.touched(spans):
+            # Every word of a mark is a unit, so its units follow each other.
+            unit = bisect_left(self._numbers, first)
+            right += self._before[unit + after - first] - self._before[unit]
+            words += after - first
+        return right / 1e6, words
 
     def mean(self, spans: Spans) -> float | None:
         right, words = self._expected(spans)
