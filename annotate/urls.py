@@ -8,12 +8,14 @@ from annotate.views import (
     accounts,
     consensus,
     exports,
+    history,
     home,
     jobs,
     joining,
     people,
     previews,
     progress,
+    released,
     releases,
     results,
     rounds,
@@ -23,6 +25,7 @@ from annotate.views import (
     texts,
     training,
 )
+from annotate.views.adjudication import alike, consistency, deciding, desk, mentions
 from annotate.views.cleaning import editing, reviewing, switching
 from annotate.views.runs import explaining, reading, starting
 from annotate.views.vocabulary import browsing, choosing, extending, narrowing
@@ -49,6 +52,20 @@ _vocabulary = [
     path("clusters/", extending.clusters, name="clusters"),
     path("remove/<slug:kind>/<number:place>/", extending.remove, name="remove_addition"),
     path("overlay.csv", extending.overlay_table, name="overlay_table"),
+]
+
+_adjudication = [
+    path("", desk.queue, name="adjudication"),
+    path("<number:position>/", desk.item, name="adjudicate"),
+    path("<number:position>/decide/", deciding.decide, name="decide"),
+    path("<number:position>/add/", deciding.add, name="add_mention"),
+    path("<number:position>/discuss/", deciding.discuss, name="discuss"),
+    path("seat/", deciding.seat, name="seat"),
+    path("concepts/", mentions.concepts, name="concept_choices"),
+    path("consistency/", consistency.consistency, name="consistency"),
+    path("decisions/", history.decisions, name="decisions"),
+    path("decisions/<number:decision_id>/undo/", deciding.undo, name="undo"),
+    path("decisions/<number:decision_id>/alike/", alike.alike, name="alike"),
 ]
 
 _study: list[URLPattern | URLResolver] = [
@@ -81,9 +98,12 @@ _study: list[URLPattern | URLResolver] = [
     path("consensus/rule/", rules.rule, name="rule"),
     path("consensus/rule/compare/", rules.compare_rules, name="compare_rules"),
     path("consensus/rule/items/", rules.rule_items, name="rule_items"),
-    path("consensus/<number:position>/decide/", consensus.record_decision, name="decide"),
-    path("consensus/<number:position>/undo/", consensus.undo, name="undo"),
+    path("adjudication/", include(_adjudication)),
     path("releases/", releases.releases, name="releases"),
+    path("releases/<number:number>/", released.release, name="release"),
+    path("releases/<number:number>/items/<number:position>/", released.item, name="released_item"),
+    path("releases/<number:number>/compare/", released.compare, name="compare"),
+    path("history/", history.history, name="history"),
     path("releases/<number:number>/<slug:content>.<slug:extension>", releases.download, name="download_release"),
     path("runs/", reading.runs, name="runs"),
     path("runs/start/", starting.start, name="start_run"),

@@ -11,9 +11,11 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from corpus.documents import Mention
+from corpus.documents import Mention, Span
+from corpus.identifiers import linked_ids
 from corpus.words import phrase_key
 from evaluation.consensus import Candidate
+from evaluation.disputes import Dispute, Kind, digest, find_disputes, versions_of
 from evaluation.sameness import member_meant, partition, unlinked
 from vocabulary.lookup import Vocabulary
 
@@ -21,31 +23,51 @@ from vocabulary.lookup import Vocabulary
 class Verdict(StrEnum):
     ACCEPT = "accept"
     REJECT = "reject"
+    # One of the versions that annotators gave.
+    PICK = "pick"
     CHANGE = "change"
     ADD = "add"
 
 
-class Ruling(Struct, frozen=True):
+class Seen(Struct, frozen=True, omit_defaults=True):
+    """The votes as the adjudicator saw them."""
+
+    votes: int = 0
+    voters: int = 0
+    # A digest of who gave what.
+    ballots: int = 0
+    # Where each version stood.
+    spans: list[tuple[Span, ...]] = []
+
+    @classmethod
+    def of(cls, candidate: Candidate, voters: int) -> "Seen":
+        if not candidate.annotators:
+            return cls()
+        versions = [(version.mention, version.annotators) for version in versions_of(candidate)]
+        # A listed concept's wording and link follow the cleaning and the vocabulary, and are no votes.
+        ballots = [(who, m.spans and (m.spans, m.label, m.concepts, m.attributes)) for m, who in versions]
+        spans = [mention.spans for mention, _ in versions if mention.spans]
+        return cls(len(candidate.annotators), voters, digest([voters, sorted(map(digest, ballots))]), spans)
+
+
+class Ruling(Struct, frozen=True, omit_defaults=True):
     id: int
     verdict: Verdict
     subject: Mention
     replacement: Mention | None = None
-    # What the adjudicator saw.
-    votes: int = 0
-    voters: int = 0
+    seen: Seen = Seen()
 
 
-class Outcome(Struct, frozen=True):
+class Outcome(Struct, frozen=True, omit_defaults=True):
     """What became of one concept."""
 
     candidate: Candidate
+    gold: Mention | None = None
+    dispute: Dispute | None = None
     # Oldest first. The last one holds.
-    rulings: list[Ruling]
-    gold: Mention | None
-    # Some of the item's voters gave it and others did not.
-    disputed: bool
+    rulings: list[Ruling] = []
     # The votes are no longer those that the adjudicator saw.
-    votes_changed: bool
+    votes_changed: bool = False
 
     @property
     def ruling(self) -> Ruling | None:
@@ -53,61 +75,119 @@ class Outcome(Struct, frozen=True):
 
     @property
     def is_open(self) -> bool:
-        return self.votes_changed or (self.disputed and not self.rulings)
+        return self.votes_changed or (self.dispute is not None and not self.rulings)
+
+    @property
+    def waits_as(self) -> Kind:
+        """Of an open one."""
+        return self.dispute.kind if self.dispute and not self.rulings else Kind.VOTES_CHANGED
+
+    @property
+    def severity(self) -> int:
+        """A decision that may no longer be right comes before any dispute."""
+        return self.dispute.severity if self.dispute and not self.rulings else 1000
 
 
 def adjudicate(
     candidates: Sequence[Candidate], rulings: Sequence[Ruling], voters: int, vocabulary: Vocabulary | None
 ) -> list[Outcome]:
-    candidates = list(candidates)
+    subjects = _Subjects(candidates if rulings else (), vocabulary)
     about = defaultdict(list)
     for ruling in rulings:
-        place = _place_of(ruling.subject, candidates, vocabulary)
+        about[subjects.place_of(ruling)].append(ruling)
+    candidates = subjects.candidates or candidates
+    disputes = find_disputes(candidates, voters)
+    return [
+        _decided(candidate, dispute, about[place], voters, vocabulary)
+        if place in about
+        else Outcome(candidate, candidate.mention if candidate.passes else None, dispute)
+        for place, (candidate, dispute) in enumerate(zip(candidates, disputes, strict=True))
+    ]
+
+
+def is_among(mention: Mention, outcomes: Sequence[Outcome], vocabulary: Vocabulary | None) -> bool:
+    """Whether adding this mention would be a decision on one that is there already."""
+    subjects = _Subjects([outcome.candidate for outcome in outcomes], vocabulary)
+    return subjects.place_of(Ruling(0, Verdict.ADD, mention)) < len(outcomes)
+
+
+class _Subjects:
+    """An item's candidates, and after them those that an adjudicator added or that nobody gives any longer."""
+
+    def __init__(self, candidates: Sequence[Candidate], vocabulary: Vocabulary | None) -> None:
+        self.candidates: list[Candidate] = []
+        self._vocabulary = vocabulary
+        self._places: dict[object, int] = {}
+        self._places_of_versions: dict[object, int] = {}
+        for candidate in candidates:
+            self._append(candidate)
+
+    def _append(self, candidate: Candidate) -> int:
+        place = len(self.candidates)
+        self.candidates.append(candidate)
+        mention = candidate.mention
+        # One annotator may give the same spans under two labels.
+        keys = (
+            [(mention.spans, mention.label), mention.spans] if mention.spans else map(phrase_key, candidate.phrasings)
+        )
+        for key in keys:
+            self._places.setdefault(key, place)
+        for version in candidate.versions:
+            self._places_of_versions.setdefault(version.mention.spans, place)
+        return place
+
+    def place_of(self, ruling: Ruling) -> int:
+        subject = ruling.subject
+        place = self._marked(ruling) if subject.spans else self._listed(subject)
         if place is None:
-            # Added by the adjudicator, or no longer given by anyone.
-            place = len(candidates)
-            candidates.append(
-                Candidate(_linked(ruling.subject, 0, vocabulary), [], [ruling.subject.text], passes=False)
-            )
-        about[place].append(ruling)
-    return [_outcome(candidate, about[place], voters, vocabulary) for place, candidate in enumerate(candidates)]
+            place = self._append(Candidate(_linked(subject, 0, self._vocabulary), [], [subject.text], passes=False))
+        return place
 
+    def _marked(self, ruling: Ruling) -> int | None:
+        # An addition may stand where a losing version did, and is still a mention of its own.
+        tables = [self._places, self._places_of_versions] if ruling.seen.votes else [self._places]
+        stood = [(ruling.subject.spans, ruling.subject.label), ruling.subject.spans, *ruling.seen.spans]
+        return next((table[key] for key in stood for table in tables if key in table), None)
 
-def _place_of(subject: Mention, candidates: Sequence[Candidate], vocabulary: Vocabulary | None) -> int | None:
-    if subject.spans:
-        return next((place for place, other in enumerate(candidates) if other.mention.spans == subject.spans), None)
-    key = phrase_key(subject.text)
-    for place, candidate in enumerate(candidates):
-        if key and not candidate.mention.spans and key in map(phrase_key, candidate.phrasings):
-            return place
-    listed = [place for place, candidate in enumerate(candidates) if not candidate.mention.spans]
-    *meanings, wanted = partition([*(candidates[place].mention for place in listed), unlinked(subject)], vocabulary)
-    return listed[meanings.index(wanted)] if wanted in meanings else None
+    def _listed(self, subject: Mention) -> int | None:
+        if (key := phrase_key(subject.text)) and key in self._places:
+            return self._places[key]
+        listed = {place: other.mention for place, other in enumerate(self.candidates) if not other.mention.spans}
+        *meanings, wanted = partition([*listed.values(), unlinked(subject)], self._vocabulary)
+        return list(listed)[meanings.index(wanted)] if wanted in meanings else None
 
 
 def _linked(mention: Mention, votes: int, vocabulary: Vocabulary | None) -> Mention:
-    """Link an adjudicator's wording as an annotator's would have been."""
+    """Link an adjudicator's mention as an annotator's would be today."""
     if not mention.spans and not mention.concepts and (concept := partition([mention], vocabulary)[0].concept):
         mention = replace(mention, concepts=(member_meant(concept, [mention], vocabulary),))
-    return replace(mention, votes=votes)
+    elif vocabulary and (ids := linked_ids(mention)):
+        mention = replace(mention, concepts=tuple(dict.fromkeys(map(vocabulary.current_id, ids))))
+    return replace(mention, votes=votes, score=None)
 
 
-def _outcome(candidate: Candidate, rulings: list[Ruling], voters: int, vocabulary: Vocabulary | None) -> Outcome:
-    votes = len(candidate.annotators)
-    disputed = 0 < votes < voters or bool(candidate.versions)
-    if not rulings:
-        return Outcome(candidate, [], candidate.mention if candidate.passes else None, disputed, votes_changed=False)
+def _decided(
+    candidate: Candidate, dispute: Dispute | None, rulings: list[Ruling], voters: int, vocabulary: Vocabulary | None
+) -> Outcome:
     last = rulings[-1]
-    gold = _linked(last.replacement, votes, vocabulary) if last.replacement else candidate.mention
-    changed = votes != last.votes or (votes > 0 and voters != last.voters)
-    return Outcome(candidate, rulings, None if last.verdict is Verdict.REJECT else gold, disputed, changed)
+    # A mark stays as it was accepted, whichever label or boundary leads later.
+    chosen = last.replacement or (last.subject if last.subject.spans else None)
+    gold = _linked(chosen, len(candidate.annotators), vocabulary) if chosen else candidate.mention
+    changed = Seen.of(candidate, voters).ballots != last.seen.ballots
+    return Outcome(candidate, None if last.verdict is Verdict.REJECT else gold, dispute, rulings, changed)
 
 
 def gold_mentions(outcomes: Sequence[Outcome], vocabulary: Vocabulary | None) -> list[Mention]:
     """Each gold concept once. Where an edit has turned one into another, their votes are put together."""
-    gold = [(outcome.gold, outcome.candidate.annotators) for outcome in outcomes if outcome.gold]
+    gold = [(outcome.gold, outcome) for outcome in outcomes if outcome.gold]
     meanings = iter(partition([mention for mention, _ in gold if not mention.spans], vocabulary))
-    distinct: dict[object, tuple[Mention, set[str]]] = {}
-    for mention, annotators in gold:
-        distinct.setdefault(mention.spans or next(meanings), (mention, set()))[1].update(annotators)
-    return [replace(mention, votes=len(annotators)) for mention, annotators in distinct.values()]
+    distinct: defaultdict[object, list[tuple[Mention, Outcome]]] = defaultdict(list)
+    for mention, outcome in gold:
+        distinct[(mention.spans, mention.label) if mention.spans else next(meanings)].append((mention, outcome))
+    return [_merged(same) for same in distinct.values()]
+
+
+def _merged(same: list[tuple[Mention, Outcome]]) -> Mention:
+    # The latest decision says what the mention is.
+    mention, _ = max(same, key=lambda pair: pair[1].rulings[-1].id if pair[1].rulings else 0)
+    return replace(mention, votes=len({who for _, outcome in same for who in outcome.candidate.annotators}))

@@ -75,6 +75,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "annotate.templatetags.figures",
+                "annotate.templatetags.mentions",
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",

@@ -1,44 +1,137 @@
-from collections.abc import Collection
+"""An adjudicator's decisions. Each names what they saw by its token, so none is made blind to another's."""
+
+from collections.abc import Callable, Collection, Mapping
+from datetime import timedelta
+from itertools import chain
+from uuid import UUID, uuid4
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotate.actions.derivation import derive, mark_item_stale, store_derived
-from annotate.models import Decision, Item, Member, Study
+from annotate.actions.derivation import fresh_rows, mark_stale
+from annotate.actions.history import record_event
+from annotate.actions.studies import lock_study
+from annotate.models import Consensus, Decision, Member
 from corpus.documents import Mention
-from evaluation.adjudication import Verdict
+from corpus.errors import InputError, excerpt
+from evaluation.adjudication import Ruling, Verdict, is_among
+from evaluation.rulings import Docket
+
+_MOST_TRIES = 5
+_ADJUDICATED = "adjudicated"
+_ONE_SITTING = timedelta(hours=2)
+
+# Rulings, each with the likeness of the dispute that it settles.
+_Proposal = list[tuple[Ruling, int | None]]
+
+
+def place_seen(docket: Docket, token: int) -> int:
+    if (place := docket.place_with(token)) is None:
+        raise InputError("That was decided, or its votes changed, while you looked. Here it is as it stands now.")
+    return place
 
 
 def decide(
-    *,
-    by: Member,
-    item: Item,
-    verdict: Verdict,
-    subject: Mention,
-    replacement: Mention | None = None,
-    votes: int = 0,
-    voters: int = 0,
+    *, by: Member, position: int, token: int, verdict: Verdict, replacement: Mention | None = None, reason: str = ""
 ) -> None:
-    """`votes` and `voters` are those that the adjudicator saw, so that a later change can be flagged."""
+    _decide(by, position, token, lambda docket, place: docket.rule(place, verdict, replacement), reason)
+
+
+def pick_version(*, by: Member, position: int, token: int, number: int, reason: str = "") -> None:
+    _decide(by, position, token, lambda docket, place: docket.pick(place, number), reason)
+
+
+def keep_decision(*, by: Member, position: int, token: int, reason: str = "") -> None:
+    _decide(by, position, token, Docket.keep, reason)
+
+
+def _decide(by: Member, position: int, token: int, rule: Callable[[Docket, int], list[Ruling]], reason: str) -> None:
+    def propose(row: Consensus) -> _Proposal:
+        place = place_seen(row.docket, token)
+        dispute = row.derived.outcomes[place].dispute
+        return _settling(rule(row.docket, place), dispute.likeness if dispute else None)
+
+    _record(by, [position], propose, reason)
+
+
+def _settling(rulings: list[Ruling], likeness: int | None) -> _Proposal:
+    """The first is on the dispute itself, and the others on its rivals."""
+    return [(ruling, None if place else likeness) for place, ruling in enumerate(rulings)]
+
+
+def add_mention(*, by: Member, position: int, mention: Mention, reason: str = "") -> None:
+    def propose(row: Consensus) -> _Proposal:
+        if is_among(mention, row.derived.outcomes, by.study.open_vocabulary()):
+            raise InputError(f"{excerpt(mention.text)} is among this item's mentions already. Accept or edit it there.")
+        return [(Ruling(0, Verdict.ADD, mention), None)]
+
+    _record(by, [position], propose, reason)
+
+
+def decide_alike(*, by: Member, model: Decision, tokens: Mapping[int, Collection[int]]) -> int:
+    """Decide like `model` the disputes with these tokens, by item. Return how many were still as they were seen."""
+
+    def propose(row: Consensus) -> _Proposal:
+        docket = row.docket
+        seen = [place for place in docket.open_alike(model.likeness) if docket.token(place) in tokens[row.position]]
+        ruled = (_settling(docket.rule_alike(place, model.as_ruling()), model.likeness) for place in seen)
+        return list(chain.from_iterable(ruled))
+
+    return sum(decision.likeness is not None for decision in _record(by, list(tokens), propose, model.reason))
+
+
+def _record(by: Member, positions: list[int], propose: Callable[[Consensus], _Proposal], reason: str) -> list[Decision]:
+    step = {"study": by.study, "made_by": by, "reason": reason, "step": uuid4()}
+    for _ in range(_MOST_TRIES):
+        rows = fresh_rows(by.study_id, positions)
+        decisions = [
+            Decision(item=row.item, likeness=likeness, **_columns(ruling), **step)
+            for row in rows
+            for ruling, likeness in propose(row)
+        ]
+        if not decisions or _commit(by, rows, decisions):
+            # A few items are quick, and the adjudicator should not have to wait for a worker.
+            fresh_rows(by.study_id, positions)
+            return decisions
+    raise InputError("This item keeps changing, so nothing was decided. Try again.")
+
+
+def _columns(ruling: Ruling) -> dict[str, object]:
+    return {name: getattr(ruling, name) for name in ("verdict", "subject", "replacement", "seen")}
+
+
+@transaction.atomic
+def _commit(by: Member, rows: list[Consensus], decisions: list[Decision]) -> bool:
+    """Unless a row has changed since it was read."""
+    study = lock_study(by.study_id)
+    read = {row.pk: row.invalidations for row in rows}
+    if dict(study.consensus.filter(pk__in=read).values_list("pk", "invalidations")) != read:
+        return False
+    mark_stale(study, study.items.filter(pk__in={decision.item_id for decision in decisions}))
+    Decision.objects.bulk_create(decisions)
+    if not study.events.filter(actor=by, deed=_ADJUDICATED, at__gt=timezone.now() - _ONE_SITTING).exists():
+        record_event(by=by, deed=_ADJUDICATED)
+    return True
+
+
+def undo_step(*, by: Member, step: UUID) -> None:
+    """Take back what one key did. Any earlier decision holds again."""
+    _undo(by, by.study.decisions.filter(step=step))
+
+
+def reopen(*, by: Member, position: int, token: int) -> None:
+    """Take back every decision on a mention, whoever made it."""
+    for row in fresh_rows(by.study_id, [position]):
+        rulings = row.derived.outcomes[place_seen(row.docket, token)].rulings
+        _undo(by, by.study.decisions.filter(pk__in=[ruling.id for ruling in rulings]))
+
+
+def _undo(by: Member, decisions: QuerySet[Decision]) -> None:
     with transaction.atomic():
-        mark_item_stale(by.study, item)
-        Decision.objects.create(
-            item=item, verdict=verdict, subject=subject, replacement=replacement, votes=votes, voters=voters, made_by=by
-        )
-    _refresh(item)
-
-
-def undo_decisions(*, by: Member, item: Item, decisions: Collection[int]) -> None:
-    with transaction.atomic():
-        mark_item_stale(by.study, item)
-        item.decisions.filter(pk__in=decisions, undone_at=None).update(undone_at=timezone.now())
-    _refresh(item)
-
-
-def _refresh(item: Item) -> None:
-    # One item is quick, and the adjudicator should not have to wait for a worker.
-    study = Study.objects.select_related("vocabulary").get(pk=item.study_id)
-    rows = list(study.stale_consensus.filter(item=item).select_related("item"))
-    results = derive(study, rows)
-    with transaction.atomic():
-        store_derived(study, rows, results)
+        study = lock_study(by.study_id)
+        positions = list(decisions.filter(undone_at=None).values_list("item__position", flat=True))
+        if positions:
+            mark_stale(study, study.items.filter(position__in=positions))
+            decisions.filter(undone_at=None).update(undone_at=timezone.now(), undone_by=by)
+    fresh_rows(by.study_id, positions)

@@ -1,21 +1,22 @@
 """Keeping each item's cleaning, consensus and gold in step with its answers and decisions."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from hashlib import blake2b
+from collections.abc import Collection, Sequence
 
-import msgspec
+from django.db import transaction
 from django.db.models import F, QuerySet
 
 from annotate.actions.cleaning_index import clean_items, index_cleaning, unaffected_since
 from annotate.actions.studies import lock_study
 from annotate.models import Answer, Consensus, Decision, Derived, Item, Revision, StoredFit, Study
+from annotate.models.adjudication import replace_open_disputes
 from annotate.models.prepared import insert, prepared_update
 from annotate.models.rounds import PRACTICE_ROUND
 from corpus.documents import Answers, Document
 from evaluation.adjudication import Ruling, adjudicate, gold_mentions
 from evaluation.cleaning import Cleaned
 from evaluation.consensus import RELIABILITY, Rule, count_votes, rule_named
+from evaluation.disputes import digest
 
 
 def mark_stale(study: Study, items: QuerySet[Item]) -> None:
@@ -108,7 +109,7 @@ def store_derived(study: Study, rows: Sequence[Consensus], results: Sequence[Der
         was_current = study.stale_consensus.filter(pk=row.pk, invalidations=row.invalidations).update(
             fresh_for=study.rules_version,
             derived=derived,
-            votes_digest=(digest := _votes_digest(study, derived)),
+            votes_digest=(votes := digest((derived.cleaned, study.vocabulary_id))),
             voters=len(derived.typed),
             cleaning_changes=len(derived.changes),
             gold_mentions=len(derived.gold),
@@ -117,12 +118,21 @@ def store_derived(study: Study, rows: Sequence[Consensus], results: Sequence[Der
         )
         if was_current:
             stored.append((row, derived))
-            votes_changed |= digest != row.votes_digest
+            votes_changed |= votes != row.votes_digest
     if votes_changed:
         Study.objects.filter(pk=study.pk).update(votes_version=F("votes_version") + 1)
     index_cleaning(study, stored)
+    replace_open_disputes(study, {row.position: derived.outcomes for row, derived in stored})
 
 
-def _votes_digest(study: Study, derived: Derived) -> int:
-    votes = msgspec.json.encode((derived.cleaned, study.vocabulary_id))
-    return int.from_bytes(blake2b(votes, digest_size=8).digest(), signed=True)
+def fresh_rows(study_id: int, positions: Collection[int]) -> list[Consensus]:
+    """The rows of a few items, derived now if they are stale."""
+    study = Study.objects.select_related("vocabulary__stored").get(pk=study_id)
+    rows = list(study.consensus.filter(position__in=positions).select_related("item").order_by("position"))
+    if stale := [row for row in rows if row.fresh_for < study.rules_version]:
+        results = derive(study, stale)
+        with transaction.atomic():
+            store_derived(study, stale, results)
+        for row, derived in zip(stale, results, strict=True):
+            row.derived = derived
+    return rows

@@ -1,10 +1,8 @@
 """The workbench's mentions. It sends one as JSON on each line, so that two tabs' lines can be put together."""
 
-import re
-
 import msgspec
 
-from annotate.models import Consensus, Study
+from annotate.models import Study
 from corpus import limits
 from corpus.documents import Mention, Span, quote
 from corpus.errors import InputError, excerpt
@@ -45,18 +43,3 @@ def _checked(mark: _Mark, text: str, study: Study) -> Mention:
     if any(len(concept) > limits.NAME_CHARACTERS for concept in mark.concepts):
         raise InputError(f"An id may be at most {limits.NAME_CHARACTERS} characters long.")
     return Mention(mark.text, mark.spans, mark.label, mark.concepts, dict(mark.attributes))
-
-
-def new_mark(row: Consensus, words: str, label: str, concept: str) -> Mention:
-    """An adjudicator's mention: the first place with these words that nobody has marked."""
-    taken = {outcome.candidate.mention.spans for outcome in row.derived.outcomes}
-    pattern = r"(?<!\w)" + r"\s+".join(map(re.escape, words.split())) + r"(?!\w)"
-    found = next((f for f in re.finditer(pattern, row.item.text, re.IGNORECASE) if (f.span(),) not in taken), None)
-    if not found:
-        raise InputError(f"The text has no unmarked {excerpt(words)}.")
-    meant = []
-    if concept and (vocabulary := row.study.open_vocabulary()):
-        meant = [by_id] if (by_id := vocabulary.with_id(concept)) else list(vocabulary.named(concept))
-        if len(meant) != 1:
-            raise InputError(f"{excerpt(concept)} names {len(meant) or 'no'} concepts. Give an id from the vocabulary.")
-    return _checked(_Mark(found[0], (found.span(),), label, tuple(one.id for one in meant)), row.item.text, row.study)

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from annotate.actions import jobs, members, studies
 from annotate.actions.answers import Save, save_answer, submit_survey
-from annotate.actions.decisions import decide
+from annotate.actions.decisions import add_mention
 from annotate.demo.annotators import ANNOTATORS
 from annotate.jobs.attempts import Attempt
 from annotate.jobs.dispatcher import dispatch
@@ -17,7 +17,6 @@ from annotate.jobs.runner import HANDLERS
 from annotate.models import Invitation, Job, Member, Role, Study, User
 from corpus.documents import Mention
 from corpus.formats.reading import Reading
-from evaluation.adjudication import Verdict
 
 _FOLDER = Path(__file__).parent
 
@@ -36,7 +35,7 @@ def add_demo() -> None:
     vocabulary = ContentFile((_FOLDER / "vocabulary.tsv").read_bytes(), "The invented vocabulary.tsv")
     jobs.start_compiling(by=me, uploads=[jobs.store_upload(by=me, file=vocabulary)])
     _finish_jobs(me)
-    decide(by=me, item=me.study.items[0], verdict=Verdict.ADD, subject=Mention("acute treatment"))
+    add_mention(by=me, position=1, mention=Mention("acute treatment"))
     me.study.refresh_from_db()
     jobs.start_run(by=me, draft=jobs.draft_run(study=me.study, recognizer="dictionary"))
     _finish_jobs(me)

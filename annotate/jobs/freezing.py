@@ -50,6 +50,7 @@ def _copy_consensus(attempt: Attempt, release: Release, study: Study) -> Release
         for row in rows:
             annotators.update(row.derived.typed)
             counts.update(items=1, alone=row.voters == 1, gold=row.gold_mentions, open=row.open_disputes)
+            counts["decided"] += sum(bool(outcome.rulings) for outcome in row.derived.outcomes)
         with attempt.writing():
             ReleaseItem.objects.bulk_create(copies)
         attempt.advance(len(rows))
@@ -59,6 +60,9 @@ def _copy_consensus(attempt: Attempt, release: Release, study: Study) -> Release
         fit=StoredFit.of(study.pk) if study.rule == RELIABILITY else None,
         cleaning_rules=rules_without(study.cleaning_off),
         confirms_cleaning=study.confirms_cleaning,
+        guideline=study.guideline_number,
+        labels=study.labels,
+        attributes=study.attributes,
         annotators=[member.pseudonym for member in members if member.pseudonym in annotators],
         exclusions={member.pseudonym: member.exclusion_reason for member in members if member.exclusion_reason},
         items=counts["items"],
@@ -66,6 +70,7 @@ def _copy_consensus(attempt: Attempt, release: Release, study: Study) -> Release
         items_with_one_voter=int(counts["alone"]),
         gold_mentions=counts["gold"],
         open_disputes=counts["open"],
+        decided=counts["decided"],
         checksum=checksum.hexdigest(),
     )
 

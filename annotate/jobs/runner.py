@@ -6,6 +6,8 @@ from collections.abc import Callable
 from django.db import InterfaceError, OperationalError
 
 from annotate.jobs import (
+    checking,
+    comparing_releases,
     comparing_rules,
     compiling,
     exporting,
@@ -36,6 +38,8 @@ HANDLERS: dict[str, Callable[[Attempt], None]] = {
     Job.Kind.COMPARE: comparing_rules.compare_rules,
     Job.Kind.FREEZE: freezing.freeze_release,
     Job.Kind.TRAIN: training.train_model,
+    Job.Kind.CHECK: checking.check_consistency,
+    Job.Kind.COMPARE_RELEASES: comparing_releases.compare_releases,
     Job.Kind.RUN: recognizing.finish_run,
     Job.Kind.RUN_CHUNK: recognizing.recognize_chunk,
     Job.Kind.REPORT: reporting.compute_report,

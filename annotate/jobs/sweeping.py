@@ -9,7 +9,19 @@ from django.utils import timezone
 
 from annotate.actions.jobs import discard_upload
 from annotate.jobs.attempts import Attempt
-from annotate.models import Export, Heartbeat, Import, Job, Release, ReleaseItem, Report, Run, RunItem, Upload
+from annotate.models import (
+    Export,
+    Heartbeat,
+    Import,
+    Job,
+    Release,
+    ReleaseComparison,
+    ReleaseItem,
+    Report,
+    Run,
+    RunItem,
+    Upload,
+)
 
 _KEPT_FOR = timedelta(days=1)
 
@@ -31,7 +43,7 @@ def discard_import(attempt: Attempt, unfinished: Import) -> None:
 def sweep(attempt: Attempt) -> None:
     for unfinished in list(Import.objects.filter(finished_at=None, job__state__in=Job.ABANDONED)):
         discard_import(attempt, unfinished)
-    for model in (Release, Run, Report):
+    for model in (Release, ReleaseComparison, Run, Report):
         abandoned: QuerySet[Any] = model.objects.filter(finished_at=None, job__state__in=Job.ABANDONED)
         for result in list(abandoned):
             delete_rows(attempt, result.rows.all())

@@ -3,6 +3,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import annotate.models.checks
 import annotate.models.consensus
 import annotate.models.fields
 import annotate.models.members
@@ -62,6 +63,25 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("is_coordinator", models.BooleanField(default=False)),
+                ("is_adjudicator", models.BooleanField(default=False)),
+                ("annotator_number", models.PositiveIntegerField(null=True)),
+                ("token", models.CharField(default=annotate.models.members.new_token, max_length=40, unique=True)),
+                ("background", annotate.models.fields.ValueField(default=dict)),
+                ("consented_to", models.TextField(blank=True)),
+                ("links", models.BooleanField(default=True)),
+                ("practice_score", models.FloatField(null=True)),
+                ("is_qualified", models.BooleanField(default=False)),
+                ("exclusion_reason", models.TextField(blank=True)),
+                ("unblinded_at", models.DateTimeField(null=True)),
+                ("imported_as", models.CharField(blank=True, max_length=200)),
+                ("joined_at", models.DateTimeField(auto_now_add=True)),
+            ],
         ),
         migrations.CreateModel(
             name="Study",
@@ -152,6 +172,8 @@ class Migration(migrations.Migration):
                             ("compare rules", "Comparing the rules"),
                             ("freeze", "Freezing the release"),
                             ("train", "Training the model"),
+                            ("check", "Checking the gold"),
+                            ("compare releases", "Comparing the releases"),
                             ("run", "Running the recognizer"),
                             ("run chunk", "Run Chunk"),
                             ("report", "Computing results"),
@@ -207,47 +229,40 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Member",
+            name="Seat",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("is_coordinator", models.BooleanField(default=False)),
-                ("is_adjudicator", models.BooleanField(default=False)),
-                ("annotator_number", models.PositiveIntegerField(null=True)),
-                ("token", models.CharField(default=annotate.models.members.new_token, max_length=40, unique=True)),
-                ("background", annotate.models.fields.ValueField(default=dict)),
-                ("consented_to", models.TextField(blank=True)),
-                ("links", models.BooleanField(default=True)),
-                ("practice_score", models.FloatField(null=True)),
-                ("is_qualified", models.BooleanField(default=False)),
-                ("exclusion_reason", models.TextField(blank=True)),
-                ("unblinded_at", models.DateTimeField(null=True)),
-                ("imported_as", models.CharField(blank=True, max_length=200)),
-                ("joined_at", models.DateTimeField(auto_now_add=True)),
                 (
-                    "imported_in",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="members",
-                        to="annotate.import",
+                    "member",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotate.member",
                     ),
                 ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="memberships",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "study",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="members", to="annotate.study"
-                    ),
-                ),
+                ("position", models.PositiveIntegerField(default=0)),
+                ("taken_at", models.DateTimeField(null=True)),
+                ("skipped", annotate.models.fields.ValueField(default=list)),
+                ("hides_names", models.BooleanField(default=False)),
             ],
+        ),
+        migrations.AddField(
+            model_name="member",
+            name="imported_in",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="members", to="annotate.import"
+            ),
+        ),
+        migrations.AddField(
+            model_name="member",
+            name="user",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="memberships",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.AddField(
             model_name="import",
@@ -257,30 +272,19 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Decision",
+            name="Comment",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "verdict",
-                    models.CharField(
-                        choices=[("accept", "accept"), ("reject", "reject"), ("change", "change"), ("add", "add")],
-                        max_length=10,
-                    ),
-                ),
-                ("subject", annotate.models.fields.ValueField()),
-                ("replacement", annotate.models.fields.ValueField(null=True)),
-                ("votes", models.PositiveIntegerField()),
-                ("voters", models.PositiveIntegerField()),
-                ("made_at", models.DateTimeField(auto_now_add=True)),
-                ("undone_at", models.DateTimeField(null=True)),
+                ("text", models.TextField()),
+                ("at", models.DateTimeField(auto_now_add=True)),
                 (
                     "item",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="decisions", to="annotate.item"
+                        on_delete=django.db.models.deletion.PROTECT, related_name="comments", to="annotate.item"
                     ),
                 ),
                 (
-                    "made_by",
+                    "author",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.member"
                     ),
@@ -368,6 +372,41 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="ReleaseComparison",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("counts", annotate.models.fields.ValueField(default=annotate.models.checks.ChangeCounts)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.job"
+                    ),
+                ),
+                (
+                    "newer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="comparisons", to="annotate.release"
+                    ),
+                ),
+                (
+                    "older",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.release"
+                    ),
+                ),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.member"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Revision",
@@ -559,6 +598,32 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="OpenDispute",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveIntegerField()),
+                ("kind", models.CharField(max_length=10)),
+                ("severity", models.PositiveSmallIntegerField()),
+                ("likeness", models.BigIntegerField(null=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="open_disputes",
+                        to="annotate.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="member",
+            name="study",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="members", to="annotate.study"
+            ),
+        ),
+        migrations.CreateModel(
             name="Invitation",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -664,6 +729,61 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Decision",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[
+                            ("accept", "accept"),
+                            ("reject", "reject"),
+                            ("pick", "pick"),
+                            ("change", "change"),
+                            ("add", "add"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("subject", annotate.models.fields.ValueField()),
+                ("replacement", annotate.models.fields.ValueField(null=True)),
+                ("seen", annotate.models.fields.ValueField()),
+                ("reason", models.TextField(blank=True)),
+                ("step", models.UUIDField(db_index=True)),
+                ("likeness", models.BigIntegerField(null=True)),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                ("undone_at", models.DateTimeField(null=True)),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="decisions", to="annotate.item"
+                    ),
+                ),
+                (
+                    "made_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="decisions", to="annotate.member"
+                    ),
+                ),
+                (
+                    "undone_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="annotate.member",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="decisions", to="annotate.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Correction",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -718,6 +838,39 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="ConsistencyCheck",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("study_version", models.PositiveBigIntegerField(default=0)),
+                ("found", models.PositiveIntegerField(default=0)),
+                ("worst", annotate.models.fields.ValueField(default=list)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.job"
+                    ),
+                ),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.member"
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="consistency_checks",
+                        to="annotate.study",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="ChangePlace",
@@ -1126,6 +1279,40 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ChangedItem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveIntegerField()),
+                (
+                    "presence",
+                    models.CharField(
+                        choices=[("shared", "Shared"), ("new", "New"), ("dropped", "Dropped")], max_length=10
+                    ),
+                ),
+                ("changes", annotate.models.fields.ValueField()),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.item"
+                    ),
+                ),
+                (
+                    "comparison",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rows",
+                        to="annotate.releasecomparison",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("comparison", "position"), name="each_item_once_in_a_comparison")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="ReleaseItem",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1218,6 +1405,24 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="round",
             constraint=models.UniqueConstraint(fields=("study", "number"), name="one_round_for_each_number"),
+        ),
+        migrations.AddIndex(
+            model_name="opendispute",
+            index=models.Index(fields=["study", "position"], name="annotate_op_study_i_8c9bb0_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="opendispute",
+            index=models.Index(fields=["study", "likeness", "position"], name="annotate_op_study_i_2b45f9_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="opendispute",
+            index=models.Index(fields=["study", "-severity", "position"], name="annotate_op_study_i_668dfb_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="opendispute",
+            index=models.Index(
+                fields=["study", "kind", "-severity", "position"], name="annotate_op_study_i_98203f_idx"
+            ),
         ),
         migrations.AddConstraint(
             model_name="member",

@@ -1,7 +1,9 @@
 from annotate.models.accounts import User
+from annotate.models.adjudication import Comment, Decision, OpenDispute, Seat
 from annotate.models.answers import Answer, Revision
+from annotate.models.checks import ChangedItem, ConsistencyCheck, ReleaseComparison
 from annotate.models.cleaning import ChangeGroup, ChangePlace, Correction, ItemPhrases
-from annotate.models.consensus import Consensus, Decision, Derived
+from annotate.models.consensus import Consensus, Derived
 from annotate.models.events import Event
 from annotate.models.exports import Export
 from annotate.models.imports import Import
@@ -24,8 +26,11 @@ __all__ = [
     "Attribute",
     "ChangeGroup",
     "ChangePlace",
+    "ChangedItem",
     "ChosenItem",
+    "Comment",
     "Consensus",
+    "ConsistencyCheck",
     "Correction",
     "Decision",
     "Derived",
@@ -40,10 +45,12 @@ __all__ = [
     "Job",
     "JobResult",
     "Member",
+    "OpenDispute",
     "Opening",
     "PracticeItem",
     "Question",
     "Release",
+    "ReleaseComparison",
     "ReleaseItem",
     "Report",
     "ReportItem",
@@ -53,6 +60,7 @@ __all__ = [
     "RuleComparison",
     "Run",
     "RunItem",
+    "Seat",
     "Stint",
     "StoredFit",
     "StoredVocabulary",
@@ -62,4 +70,4 @@ __all__ = [
     "Upload",
     "User",
     "VocabularyMove",
-]  # fmt: skip
+]

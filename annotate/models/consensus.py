@@ -4,8 +4,9 @@ from django.db import models
 from annotate.models.fields import ValueField
 from annotate.models.items import Item, ItemContent
 from corpus.documents import Answers, Document, Mention, Span
-from evaluation.adjudication import Outcome, Ruling, Verdict
+from evaluation.adjudication import Outcome, Ruling
 from evaluation.cleaning import Change
+from evaluation.rulings import Docket
 
 
 class Derived(msgspec.Struct, frozen=True):
@@ -39,7 +40,7 @@ class Derived(msgspec.Struct, frozen=True):
     @property
     def unsettled_spans(self) -> set[tuple[Span, ...]]:
         """Those left out of the gold only because nobody has chosen among their versions."""
-        return {o.candidate.mention.spans for o in self.outcomes if o.candidate.versions and o.is_open and not o.gold}
+        return {v.mention.spans for o in self.outcomes if o.is_open and not o.gold for v in o.candidate.versions}
 
     def as_document(self, item: Item | ItemContent, content: str) -> Document:
         if content != "gold":
@@ -71,19 +72,6 @@ class Consensus(models.Model):
     class Meta:
         indexes = [models.Index(fields=["study", "fresh_for"]), models.Index(fields=["study", "position"])]
 
-
-class Decision(models.Model):
-    """An adjudicator's word on a mention. It names the mention by content, and so outlives any consensus."""
-
-    item = models.ForeignKey("Item", models.PROTECT, related_name="decisions")
-    verdict = models.CharField(max_length=10, choices=[(verdict.value, verdict.value) for verdict in Verdict])
-    subject = ValueField(Mention)
-    replacement = ValueField(Mention, null=True)
-    votes = models.PositiveIntegerField()
-    voters = models.PositiveIntegerField()
-    made_by = models.ForeignKey("Member", models.PROTECT, related_name="+")
-    made_at = models.DateTimeField(auto_now_add=True)
-    undone_at = models.DateTimeField(null=True)
-
-    def as_ruling(self) -> Ruling:
-        return Ruling(self.pk, Verdict(self.verdict), self.subject, self.replacement, self.votes, self.voters)
+    @property
+    def docket(self) -> Docket:
+        return Docket(self.item.text, self.derived.outcomes, len(self.derived.typed))

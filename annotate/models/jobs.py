@@ -20,6 +20,8 @@ class Job(models.Model):
         COMPARE = "compare rules", "Comparing the rules"
         FREEZE = "freeze", "Freezing the release"
         TRAIN = "train", "Training the model"
+        CHECK = "check", "Checking the gold"
+        COMPARE_RELEASES = "compare releases", "Comparing the releases"
         RUN = "run", "Running the recognizer"
         RUN_CHUNK = "run chunk"
         REPORT = "report", "Computing results"

@@ -4,6 +4,7 @@ from django.db import models
 from annotate.models.consensus import Derived
 from annotate.models.fields import ValueField
 from annotate.models.jobs import JobResult
+from annotate.models.schemes import Attribute
 from corpus.documents import Document
 from evaluation.consensus.reliability.fits import Fit
 
@@ -15,6 +16,9 @@ class ReleaseSummary(msgspec.Struct, frozen=True):
     cleaning_rules: list[str] = []
     # Whether every correction that was applied has a second person's confirmation.
     confirms_cleaning: bool = False
+    guideline: int = 0
+    labels: list[str] = []
+    attributes: list[Attribute] = []
     annotators: list[str] = []
     # The reason for each, by pseudonym.
     exclusions: dict[str, str] = {}
@@ -23,6 +27,8 @@ class ReleaseSummary(msgspec.Struct, frozen=True):
     items_with_one_voter: int = 0
     gold_mentions: int = 0
     open_disputes: int = 0
+    # The mentions on which a decision held.
+    decided: int = 0
     # SHA-256 of the gold as JSON Lines.
     checksum: str = ""
     # The file, for gold that was made elsewhere. Such a release has no answers.

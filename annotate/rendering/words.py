@@ -9,6 +9,7 @@ RULE_NAMES = {
     **{str(votes): f"at least {votes} annotators" for votes in range(2, 7)},
 }
 DEEDS_DONE = {"accept": "accepted", "refuse": "refused", "reword": "reworded", "edit": "edited", "merge": "merged"}
+VERDICT_NAMES = {"accept": "Accepted", "reject": "Rejected", "pick": "Picked", "change": "Edited", "add": "Added"}
 RATIO_NAMES = {"recall": "Recall", "precision": "Precision", "weak_precision": "Weak precision"}
 WORKBENCH_KEYS = {
     "← → ↑ ↓": "Move by a word or a line. With Shift, take more.",

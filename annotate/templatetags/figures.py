@@ -1,15 +1,12 @@
 from datetime import datetime
 from itertools import chain, islice
 
-import msgspec
 from django import template
 from django.utils import dateformat
 
-from annotate.models import Study
 from annotate.rendering import figures
 from annotate.rendering.alternatives import shift_in_words
 from annotate.rendering.markdown import markdown
-from annotate.rendering.mentions import concept_names, mention_details
 from annotate.rendering.words import DEEDS_DONE, rule_name
 from corpus.documents import Document, Mention
 from evaluation import cleaning
@@ -52,19 +49,8 @@ def from_top(ratio: float) -> str:
 
 
 @register.filter
-def identity(mention: Mention) -> str:
-    """What a decision needs to name a mention that its words do not: a marked one, or one that is only an id."""
-    return msgspec.json.encode(mention).decode() if mention.spans or not mention.text else ""
-
-
-@register.filter
 def some_mentions(document: Document) -> list[Mention]:
     return list(islice(chain.from_iterable(document.annotations.values()), 6))
-
-
-@register.filter
-def details(mention: Mention, study: Study) -> str:
-    return mention_details(mention, concept_names([mention], study.open_vocabulary()))
 
 
 @register.filter

@@ -19,6 +19,9 @@ _WATCHED = {
     "cleaning": (_K.REFRESH,),
     "consensus": (_K.REFRESH,),
     "rule": (_K.REFRESH, _K.COMPARE),
+    "adjudication": (_K.REFRESH,),
+    "consistency": (_K.CHECK,),
+    "comparison": (_K.COMPARE_RELEASES,),
     "releases": (_K.REFRESH, _K.FREEZE),
     "vocabulary": (_K.COMPILE,),
     "runs": (_K.COMPILE, _K.TRAIN, _K.RUN),
@@ -68,7 +71,7 @@ def activity_of(study: Study, section: str) -> Activity:
 @needs_role(Role.COORDINATOR, Role.ADJUDICATOR)
 def activity(request: HttpRequest, me: Member) -> HttpResponse:
     section = request.GET.get("section", "study" if me.is_coordinator else "consensus")
-    if section not in _WATCHED or not (me.is_coordinator or _WATCHED[section] == (_K.REFRESH,)):
+    if section not in _WATCHED or not (me.is_coordinator or _WATCHED[section] in ((_K.REFRESH,), (_K.CHECK,))):
         raise Http404
     current = activity_of(me.study, section)
     if not current.is_busy:

@@ -23,11 +23,12 @@ STEPS = {
     "people": "Annotators",
     "cleaning": "Cleaning",
     "consensus": "Consensus",
+    "adjudication": "Adjudication",
     "releases": "Releases",
     "runs": "Recognizers",
     "results": "Results",
 }
-_ADJUDICATORS_STEPS = ("vocabulary", "cleaning", "consensus")
+_ADJUDICATORS_STEPS = ("vocabulary", "cleaning", "consensus", "adjudication")
 
 
 def study_page(request: HttpRequest, me: Member, template: str, section: str, **context: Any) -> HttpResponse:
@@ -37,6 +38,11 @@ def study_page(request: HttpRequest, me: Member, template: str, section: str, **
 
 def site_url(request: HttpRequest) -> str:
     return str(settings.SITE_URL or request.build_absolute_uri("/").rstrip("/"))
+
+
+def number_in(request: HttpRequest, name: str) -> int | None:
+    given = request.POST.get(name) or request.GET.get(name, "")
+    return int(given) if given.isascii() and given.isdecimal() and len(given) < 10 else None
 
 
 def page_of(request: HttpRequest, rows: QuerySet[M], size: int = 50) -> Page[M]:

@@ -53,7 +53,8 @@ def pipeline(study: Study) -> list[Step]:
     to_clean = f"; {counted(totals['proposals'], 'proposal')} to review" if totals["proposals"] else ""
     to_clean += f"; {counted(totals['unconfirmed'], 'correction')} to confirm" if totals["unconfirmed"] else ""
     cleaning = f"{counted(totals['cleaning_changes'], 'line')} changed{to_clean}." if answered else ""
-    votes = f"{counted(totals['gold_mentions'], 'gold concept')}; {counted(totals['open_disputes'], 'open dispute')}."
+    votes = f"{counted(totals['gold_mentions'], 'gold concept')} in {counted(totals['items'], 'item')}."
+    disputes = f"{counted(totals['open_disputes'], 'open dispute')}." if answered else "For what annotators differ on."
     frozen = (
         f"Release {release.number} is {'up to date' if current else 'older than the consensus'}." if release else ""
     )
@@ -68,11 +69,8 @@ def pipeline(study: Study) -> list[Step]:
             counting or cleaning or "Happens by itself as surveys arrive.",
             "Review the cleaning" if to_clean else "",
         ),
-        "consensus": (
-            release or (answered and not totals["open_disputes"]),
-            counting or (votes if answered else "Forms by itself as surveys arrive."),
-            "Review the consensus",
-        ),
+        "consensus": (answered, counting or (votes if answered else "Forms by itself as surveys arrive."), ""),
+        "adjudication": (release or (answered and not totals["open_disputes"]), counting or disputes, "Adjudicate"),
         "releases": (current, frozen or "Nothing is frozen yet.", "Freeze a release"),
         "runs": (run, ran or "Optional. Needs a vocabulary.", "Run a recognizer" if study.vocabulary else ""),
         "results": (release, "Ready to read." if release else "Need a release.", "See the results"),

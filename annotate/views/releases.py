@@ -9,6 +9,7 @@ from annotate.views.downloads import corpus_download
 from annotate.views.jobs import activity_of
 from annotate.views.pages import showing_refusals, study_page
 from annotate.views.pipeline import consensus_totals
+from annotate.views.release_facts import facts_of
 
 _CONTENTS = {"gold": "gold", "answers": "typed"}
 
@@ -20,11 +21,12 @@ def releases(request: HttpRequest, me: Member) -> HttpResponse:
             start_release(by=me)
         return redirect("releases", me.study_id)
     activity = activity_of(me.study, "releases")
-    frozen = list(me.study.finished_releases.select_related("vocabulary"))
+    frozen = list(me.study.finished_releases.select_related("vocabulary__stored", "started_by__user"))
     totals = consensus_totals(me.study)
     context = {
         "activity": activity,
         "releases": frozen,
+        "facts": [(release, facts_of(release)) for release in frozen],
         "current": next((release for release in frozen if release.study_version == me.study.version), None),
         "totals": totals,
         "unanswered": me.study.item_count - totals["items"],

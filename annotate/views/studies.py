@@ -164,7 +164,7 @@ def edit(request: HttpRequest, me: Member) -> HttpResponse:
 def overview(request: HttpRequest, me: Member) -> HttpResponse:
     if not me.is_coordinator:
         owes_answers = me.must_stay_blind or not me.is_adjudicator
-        return redirect("survey", me.pk) if owes_answers else redirect("consensus", me.study_id)
+        return redirect("survey", me.pk) if owes_answers else redirect("adjudication", me.study_id)
     context = {
         "activity": activity_of(me.study, "study"),
         "pipeline": pipeline(me.study),

@@ -1,5 +1,6 @@
 import pytest
 from django.core.cache import cache
+from django.urls import reverse
 
 from tests.annotate import scenes
 
@@ -32,3 +33,16 @@ def voters(coordinator):
         ("aspirin\nheadache", "cancer"),
     ]
     return [scenes.submit(scenes.join(coordinator), *typed) for typed in answers]
+
+
+@pytest.fixture
+def visit(coordinator):
+    client = scenes.browser_of(coordinator)
+
+    def request(route, *arguments, post=None):
+        url = reverse(route, args=[coordinator.study_id, *arguments])
+        response = client.get(url) if post is None else client.post(url, post)
+        scenes.work()
+        return scenes.text_of(response)
+
+    return request

@@ -5,14 +5,16 @@ from itertools import count
 from django.core.files.base import ContentFile
 from django.test import Client
 
-from annotate.actions import jobs, members, studies, training
+from annotate.actions import decisions, jobs, members, studies, training
 from annotate.actions.answers import Save, save_answer, submit_survey
+from annotate.actions.derivation import fresh_rows
 from annotate.jobs.attempts import Attempt
 from annotate.jobs.dispatcher import dispatch
 from annotate.jobs.runner import perform
 from annotate.models import Export, Job, Role, Study, User
 from annotate.models.exports import ExportChoices
 from corpus.formats.reading import AS_FOUND
+from evaluation.adjudication import Verdict
 from tests.builders import VOCABULARY
 from vocabulary.subsets import Subset
 
@@ -88,6 +90,12 @@ def submit(annotator, *answers):
     submit_survey(annotator=annotator)
     work()
     return annotator
+
+
+def decide(by, words, verdict, position=1, start=None, **more):
+    [row] = fresh_rows(by.study_id, [position])
+    token = row.docket.token(row.docket.place_named(words, start))
+    decisions.decide(by=by, position=position, token=token, verdict=Verdict(verdict), **more)
 
 
 def freeze(by):

@@ -10,28 +10,11 @@ from annotate.actions.derivation import derive, store_derived
 from annotate.actions.members import exclude_annotator
 from annotate.actions.studies import choose_rule
 from annotate.demo.studies import add_demo
-from annotate.models import Decision, Member, Report, Study
+from annotate.models import Member, Report, Study
 from corpus.errors import InputError
 from tests.annotate import scenes
 
 AGREED = [["aspirin", "migraine"], ["breast cancer"]]
-
-
-@pytest.fixture
-def visit(coordinator):
-    client = scenes.browser_of(coordinator)
-
-    def request(route, *arguments, post=None):
-        url = reverse(route, args=[coordinator.study_id, *arguments])
-        response = client.get(url) if post is None else client.post(url, post)
-        scenes.work()
-        return scenes.text_of(response)
-
-    return request
-
-
-def decide(visit, verdict, subject, **more):
-    return visit("decide", 1, post={"verdict": verdict, "subject": subject, "votes": 1, "voters": 3, **more})
 
 
 def test_the_consensus_forms_by_itself_without_drafts(coordinator, voters, guest, visit):
@@ -52,28 +35,6 @@ def test_an_exclusion_needs_a_reason_and_can_be_undone(coordinator, voters, visi
     visit("exclude", voters[0].pk, post={"reason": "Rephrased the titles"})
     assert scenes.gold(coordinator) == [["aspirin"], []]
     visit("include", voters[0].pk, post={})
-    assert scenes.gold(coordinator) == AGREED
-
-
-def test_decisions_outlive_a_late_annotator_and_a_new_rule(coordinator, voters, guest, visit):
-    decide(visit, "accept", "headache")
-    decide(visit, "reject", "aspirin")
-    decide(visit, "change", "migraine", replacement="acute migraine")
-    decide(visit, "add", "therapy")
-    scenes.submit(guest, "Headaches\naspirin", "cancer")
-    visit("rule", post={"rule": "all"})
-    assert sorted(scenes.gold(coordinator)[0]) == ["acute migraine", "headache", "therapy"]
-    assert "Votes changed" in visit("consensus")
-
-
-def test_undoing_a_decision_returns_to_the_rule(coordinator, voters, visit):
-    decide(visit, "reject", "migraine")
-    visit("undo", 1, post={"decisions": Decision.objects.get().pk})
-    assert scenes.gold(coordinator) == AGREED
-
-
-def test_an_edit_without_words_is_refused(coordinator, voters, visit):
-    assert "at least one word" in decide(visit, "change", "migraine", replacement="?")
     assert scenes.gold(coordinator) == AGREED
 
 

@@ -96,14 +96,7 @@ def test_a_release_takes_one_annotator(coordinator):
 
 def test_a_decision_is_about_one_mark_and_not_about_its_words(coordinator):
     scenes.add_texts(coordinator, brat(ann=[0, 8], bob=[0, 8]), "b.zip", becomes="answers")
-    decision = {
-        "verdict": "reject",
-        "subject": "gout",
-        "marked": '{"text": "gout", "spans": [[8, 12]]}',
-        "votes": 2,
-        "voters": 2,
-    }
-    scenes.browser_of(coordinator).post(reverse("decide", args=[coordinator.study_id, 3]), decision)
+    scenes.decide(coordinator, "gout", "reject", 3, start=8)
     assert [mention.spans for mention in Study.objects.get().fresh_consensus.get().derived.gold] == [((0, 4),)]
 
 

@@ -85,6 +85,19 @@ ROUTES = {
     "rule_items": ("GET", MANAGERS_WHO_SEE),
     "decide": ("POST", SEERS),
     "undo": ("POST", SEERS),
+    "adjudication": ("GET", SEERS),
+    "adjudicate": ("GET", SEERS),
+    "add_mention": ("POST", SEERS),
+    "discuss": ("POST", SEERS),
+    "seat": ("POST", SEERS),
+    "concept_choices": ("GET", STAFF),
+    "consistency": ("GET POST", SEERS),
+    "decisions": ("GET", SEERS),
+    "alike": ("GET POST", SEERS),
+    "history": ("GET", MANAGERS),
+    "release": ("GET", MANAGERS_WHO_SEE),
+    "released_item": ("GET", MANAGERS_WHO_SEE),
+    "compare": ("GET POST", MANAGERS_WHO_SEE),
     "releases": ("GET POST", MANAGERS),
     "download_release": ("GET", MANAGERS_WHO_SEE),
     "runs": ("GET", MANAGERS),
@@ -106,7 +119,7 @@ ROUTES = {
 }
 # The ids that name a row by itself, and so could be swapped for another study's.
 GLOBAL_IDS = {"member_id", "upload_id", "invitation_id", "job_id", "stored_id", "export_id", "answer_id"}
-GLOBAL_IDS |= {"group_id", "correction_id"}
+GLOBAL_IDS |= {"group_id", "correction_id", "decision_id"}
 
 
 def all_routes(patterns=None, inherited=()):
@@ -121,6 +134,8 @@ def all_routes(patterns=None, inherited=()):
 @pytest.fixture
 def site(coordinator, guest):
     other = scenes.submit(scenes.join(coordinator), f"the {SECRET}", SECRET)
+    scenes.submit(scenes.join(coordinator), "gout", "gout")
+    scenes.decide(coordinator, SECRET, "accept")
     scenes.add_vocabulary(coordinator)
     scenes.type_answer(guest, 1, "gout")
     Study.objects.update(completes=True)
@@ -158,6 +173,7 @@ def site(coordinator, guest):
         "answer_id": other.answers.first().pk,
         "group_id": coordinator.study.change_groups.get().pk,
         "correction_id": edit.pk,
+        "decision_id": coordinator.decisions.get().pk,
         "kind": "name",
         "place": 0,
         "content": "answers",
@@ -207,7 +223,9 @@ def test_a_route_lets_in_only_its_own_people_and_leaks_to_nobody(site, route):
 
 
 @pytest.mark.parametrize(
-    "route", ["annotator", "cleaning", "consensus", "download_release", "download_export", "results"]
+    "route",
+    "annotator cleaning consensus adjudicate decisions alike release released_item "
+    "download_release download_export results".split(),
 )
 def test_the_planted_secret_is_there_to_be_leaked(site, route):
     assert SECRET in ask(site, "coordinator", "GET", site.url(route)).text

@@ -5,7 +5,6 @@ from django.db import transaction
 from django.urls import reverse
 
 from annotate.actions import jobs
-from annotate.actions.decisions import decide
 from annotate.actions.derivation import derive, mark_item_stale, store_derived
 from annotate.actions.members import exclude_annotator
 from annotate.actions.studies import choose_rule
@@ -13,8 +12,6 @@ from annotate.jobs.attempts import Attempt
 from annotate.jobs.dispatcher import dispatch
 from annotate.jobs.runner import perform
 from annotate.models import Job, Role, RuleComparison, StoredFit, Study
-from corpus.documents import Mention
-from evaluation.adjudication import Verdict
 from tests.annotate import scenes
 from tests.builders import read
 
@@ -69,7 +66,7 @@ def test_new_answers_and_exclusions_are_learned_from_without_anyone_asking(coord
 
 def test_a_decision_keeps_the_fit_and_the_other_scores(coordinator, learned):
     [aspirin, _], second = gold_mentions()
-    decide(by=coordinator, item=coordinator.study.items[0], verdict=Verdict.REJECT, subject=Mention("migraine"))
+    scenes.decide(coordinator, "migraine", "reject")
     assert gold_mentions() == [[aspirin], second]
     scenes.work()
     assert fits() == 1
@@ -125,7 +122,7 @@ def test_a_fit_that_stops_halfway_is_taken_up_again(coordinator, voters, learned
 
 
 def test_the_comparison_foretells_each_rule_and_each_exclusion(coordinator, voters):
-    decide(by=coordinator, item=coordinator.study.items[0], verdict=Verdict.ACCEPT, subject=Mention("headache"))
+    scenes.decide(coordinator, "headache", "accept")
     alternatives = compare(coordinator)
 
     def shift_from(today):

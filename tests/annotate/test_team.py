@@ -1,8 +1,6 @@
 """Assignment, rounds, practice, guidelines and the progress page."""
 
-import html
 import json
-import re
 from collections import Counter
 from dataclasses import replace
 from itertools import combinations, count
@@ -198,26 +196,6 @@ def test_a_label_in_use_cannot_be_removed():
     assert fresh(me).study.labels == ["Drug", "Disease", "Gene"]
 
 
-@pytest.mark.parametrize("other", [{"concepts": ["X:4"]}, {"concepts": ["X:3"], "attributes": {"Negated": True}}])
-def test_a_span_described_in_two_ways_waits_for_an_adjudicator_who_sees_both(other):
-    me, (first, second) = team(2, 1, attributes=[Attribute("Negated")])
-    add_vocabulary(me)
-    finish(first, GOUT | {"concepts": ["X:3"]})
-    finish(second, GOUT | other)
-    work()
-    assert fresh(me).study.fresh_consensus.get().open_disputes == 1
-    assert 'value="accept"' not in page(me, "consensus/")
-    buttons = re.findall(r'name="version" value="([^"]+)"', shown := page(me, "consensus/"))
-    (marked,) = set(re.findall(r'name="marked" value="([^"]+)"', shown))
-    chosen = next(html.unescape(value) for value in buttons if "X:4" in value or "Negated" in value)
-    form = {"subject": "Gout", "marked": html.unescape(marked), "votes": 2, "voters": 2, "verdict": "change"}
-    browser_of(me).post(reverse("decide", args=[me.study_id, 1]), form | {"version": chosen})
-    row = fresh(me).study.fresh_consensus.get()
-    (gold,) = row.derived.gold
-    assert (len(buttons), row.open_disputes) == (2, 0)
-    assert (list(gold.concepts), gold.attributes) == (other["concepts"], other.get("attributes", {}))
-
-
 def test_someone_who_marks_without_linking_does_not_dispute_the_concept():
     me, (first, second) = team(2, 1)
     add_vocabulary(me)
@@ -277,20 +255,3 @@ def test_a_submitted_vote_cannot_be_skipped_away():
     finish(annotator, GOUT)
     with pytest.raises(InputError, match="cannot be skipped"):
         finish(annotator, GOUT, item=me.study.items.get(position=1), skip=True)
-
-
-def test_an_adjudicator_adds_a_mention_with_its_span_label_and_concept():
-    me, (annotator,) = team(1, 1, labels=["Disease"])
-    add_vocabulary(me)
-    finish(annotator, GOUT | {"label": "Disease"})
-    work()
-
-    def add(words, concept=""):
-        form = {"verdict": "add", "votes": 0, "voters": 1, "subject": words, "label": "Disease", "concept": concept}
-        return text_of(browser_of(me).post(reverse("decide", args=[me.study_id, 1]), form))
-
-    assert "no unmarked" in add("gout")
-    assert "names 2 concepts" in add("patient", "MI")
-    assert "Disease, Migraine X:5" in add("Patient", "migraine")
-    _, added = fresh(me).study.fresh_consensus.get().derived.gold
-    assert (added.text, added.spans, added.label, added.concepts) == ("patient", ((8, 15),), "Disease", ("X:5",))

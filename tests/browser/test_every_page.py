@@ -23,10 +23,14 @@ STEPS = [
     "cleaning/items/",
     "cleaning/rules/",
     "consensus/",
+    "adjudication/",
+    "adjudication/consistency/",
+    "adjudication/decisions/",
     "releases/",
     "runs/",
     "results/",
     "exports/",
+    "history/",
     "settings/",
 ]
 SHEET = (
@@ -148,6 +152,29 @@ def test_no_page_has_an_accessibility_fault_or_spills_sideways(site, new_page, v
     sign_in_as(page, admin)
     admin.wait()
     look("span-consensus", f"{admin.study}consensus/")
+    look("span-desk", f"{admin.study}adjudication/?queue=label")
+    page.keyboard.press("e")
+    page.get_by_text("Each annotator’s whole answer").click()
+    look("span-desk-editing")
+    page.goto(f"{site.url}/studies/2/adjudication/?queue=boundary")
+    page.keyboard.press("1")
+    page.get_by_role("status").wait_for()
+    look("desk-decided")
+    look("alike", page.locator(".last form").get_attribute("action").replace("undo", "alike"))
+    page.goto(f"{site.url}/studies/2/adjudication/1/?words=migraine")
+    page.keyboard.press("r")
+    page.get_by_text("You rejected").wait_for()
+    press(page, "Consistency")
+    press(page, "Check the gold")
+    page.get_by_text("in more than one way").wait_for()
+    look("consistency")
+    page.goto(f"{site.url}/studies/2/releases/")
+    press(page, "Freeze a release")
+    press(page, "Compare with")
+    page.get_by_text("that both have").wait_for()
+    look("comparison")
+    look("release", "/studies/2/releases/2/")
+    look("released-item", "/studies/2/releases/2/items/1/")
     look("span-progress", f"{admin.study}progress/")
     admin.post(f"{admin.study}rounds/", {"items": "all", "assignment": "all"})
     admin.post(f"{admin.study}releases/")

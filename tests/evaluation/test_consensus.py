@@ -4,7 +4,6 @@ import pytest
 
 from corpus.documents import Document, Mention
 from corpus.errors import InputError
-from evaluation.adjudication import Ruling, Verdict, adjudicate, gold_mentions
 from evaluation.cleaning import Cleaner
 from evaluation.consensus import consensus_of, count_votes, rule_named
 from tests.builders import item, marked
@@ -53,34 +52,6 @@ def test_an_ambiguous_name_stands_alone_when_two_of_its_concepts_are_named(vocab
 def test_an_annotator_who_does_not_link_has_no_vote_on_concepts():
     [mention] = gold(item([marked(0, 4, "D1")], [marked(0, 4)], [marked(0, 4)]))
     assert (mention.spans, mention.concepts, mention.votes) == (((0, 4),), ("D1",), 3)
-
-
-def outcomes(document, *rulings, vocabulary=None):
-    candidates = count_votes(document, rule_named("half"), vocabulary)
-    return adjudicate(candidates, rulings, len(document.annotations), vocabulary)
-
-
-def test_decisions_accept_reject_change_and_add():
-    decided = outcomes(
-        item(["gout", "pain", "toe"], ["gout", "pain"], ["gout"]),
-        Ruling(1, Verdict.ACCEPT, Mention("toe")),
-        Ruling(2, Verdict.REJECT, Mention("Pains")),
-        Ruling(3, Verdict.CHANGE, Mention("gout"), Mention("acute gout")),
-        Ruling(4, Verdict.ADD, Mention("diet")),
-    )
-    assert [mention.text for mention in gold_mentions(decided, None)] == ["acute gout", "toe", "diet"]
-
-
-def test_a_decision_follows_its_concept_and_is_flagged_when_the_votes_change(vocabulary):
-    ruling = Ruling(1, Verdict.REJECT, Mention("heart attack"), votes=1, voters=2)
-    [before] = outcomes(item(["heart attack"], []), ruling, vocabulary=vocabulary)
-    [after] = outcomes(item(*[["myocardial infarction"]] * 3), ruling, vocabulary=vocabulary)
-    assert (before.gold, before.is_open, after.gold, after.is_open) == (None, False, None, True)
-
-
-def test_an_edit_into_another_gold_concept_counts_once():
-    decided = outcomes(item(["gout"], ["gout"], ["goot"]), Ruling(1, Verdict.CHANGE, Mention("goot"), Mention("gout")))
-    assert gold_mentions(decided, None) == [Mention("gout", votes=3)]
 
 
 @pytest.mark.parametrize(("rule", "gold"), [("half", []), ("majority", []), ("any", [("X:3", "X:4")])])

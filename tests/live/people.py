@@ -47,10 +47,12 @@ class Admin(Person):
         self.get(site.first_admin_link)
         self.post(site.first_admin_link, ADMIN)
 
-    def start_study(self, texts: str, name: str = "titles.txt", **settings: str) -> str:
+    def start_study(
+        self, texts: str, name: str = "titles.txt", reading: dict[str, str] | None = None, **settings: str
+    ) -> str:
         form = {"name": "Pilot", "instructions": "List the concepts.", "form-TOTAL_FORMS": 0, "form-INITIAL_FORMS": 0}
         self.study = self.post("/studies/new/", form | settings).removesuffix("texts/")
-        self.post(self.post(f"{self.study}texts/", file=(name, texts.encode())))
+        self.post(self.post(f"{self.study}texts/", file=(name, texts.encode())), reading)
         self.wait()
         return self.study
 
