@@ -1,6 +1,6 @@
 """Working through a round one item at a time: practice first, and then whatever is assigned."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -9,11 +9,12 @@ from django.db.models import QuerySet
 from annotate.actions.answers import Save, append_revision, parsed, store_answer, unlocked_round
 from annotate.actions.assignment import give_up, next_answer, take_back
 from annotate.actions.derivation import mark_item_stale
-from annotate.models import Answer, Item, Member, Revision, Round, Stint
+from annotate.models import Answer, Derived, Item, Member, Revision, Round, Stint
 from annotate.models.prepared import insert, prepared, update
 from annotate.models.rounds import PRACTICE_ROUND
-from corpus.documents import Mention, Span
+from corpus.documents import Mention
 from corpus.errors import InputError
+from evaluation.cleaning import RULES
 from evaluation.differences import Asked, Differences, differences
 
 
@@ -80,12 +81,15 @@ def _practice_turn(annotator: Member) -> Turn | None:
     return None if annotator.is_qualified else Turn(None, failed_with=annotator.practice_score)
 
 
-def compared(
-    annotator: Member, answer: Answer, gold: Sequence[Mention], unsettled: Collection[tuple[Span, ...]] = ()
-) -> Differences:
-    study = annotator.study
-    given = [m for m in answer.submitted.mentions if m.spans not in unsettled] if answer.submitted else []
-    asked = Asked(annotator.may_link, [attribute.name for attribute in study.attributes], study.cleaning_off)
+def compared(annotator: Member, answer: Answer, gold: Sequence[Mention], frozen: Derived | None = None) -> Differences:
+    """`frozen` is what a release holds of the item."""
+    study, unsettled = annotator.study, frozen.unsettled_spans if frozen else set()
+    mentions, cleaning_off = answer.submitted.mentions if answer.submitted else [], study.cleaning_off
+    # An answer that voted is judged as it voted, with the cleaners' corrections.
+    if frozen and answer.submitted_id in frozen.revisions:
+        mentions, cleaning_off = frozen.cleaned[annotator.pseudonym], list(RULES)
+    given = [mention for mention in mentions if mention.spans not in unsettled]
+    asked = Asked(annotator.may_link, [attribute.name for attribute in study.attributes], cleaning_off)
     return differences(answer.item.text, gold, given, study.open_vocabulary(), asked)
 
 

@@ -117,8 +117,7 @@ def feedback(request: HttpRequest, me: Member, number: int) -> HttpResponse:
     page = page_of(request, counted.select_related("item", "submitted").order_by("item__position"))
     derived = {row.item_id: row.derived for row in frozen.filter(position__in=[a.item.position for a in page])}
     found = [
-        (answer.item, compared(me, answer, derived[answer.item_id].gold, derived[answer.item_id].unsettled_spans))
-        for answer in page
+        (answer.item, compared(me, answer, derived[answer.item_id].gold, derived[answer.item_id])) for answer in page
     ]
     rows = [(item, described(me, sides)) for item, sides in found if sides.missed or sides.extra]
     context = {"round": past, "page": page, "rows": rows, "agreed": len(found) - len(rows)}

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from corpus.words import name_key
@@ -23,7 +24,15 @@ class Context:
     def says(self, phrase: str) -> bool:
         """Whether the text has these words in a row, in any form."""
         key = name_key(phrase)
-        return bool(key) and self.forms.issuperset(key.split()) and f" {key}" in self._key
+        words = key.split()
+        # The sets spare a long text from being searched for each of thousands of phrases.
+        if not words or not self.forms.issuperset(words) or (words[1:] and not self._pairs.issuperset(pairwise(words))):
+            return False
+        return len(words) < 3 or f" {key}" in self._key
+
+    @cached_property
+    def _pairs(self) -> set[tuple[str, str]]:
+        return set(pairwise(self._key.split()))
 
     @cached_property
     def _key(self) -> str:

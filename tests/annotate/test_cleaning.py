@@ -1,4 +1,7 @@
 import re
+from collections import Counter
+from contextlib import suppress
+from random import Random
 
 import pytest
 from django.db import IntegrityError, connection, transaction
@@ -9,7 +12,9 @@ from django.urls import reverse
 
 from annotate.actions import cleaning, members
 from annotate.actions.derivation import derive, store_derived
+from annotate.actions.working import compared
 from annotate.models import Correction, Role, Study
+from annotate.models.cleaning import short_key
 from annotate.views.pipeline import consensus_totals, pipeline
 from corpus.errors import InputError
 from evaluation.cleaning import Deed
@@ -139,6 +144,34 @@ def test_a_result_computed_before_a_correction_is_not_stored_after_it(cora):
     assert [m.text for m in study().consensus.get(position=3).derived.cleaned["Annotator 2"]] == ["gout", "flu"]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_after_any_run_of_deeds_what_is_stored_is_what_cleaning_afresh_gives(cora, adi, seed):
+    random = Random(seed)
+    lines = ["gout", "flu", "the gout", "gout, flu", "- gout, the flu", "migrane.", "asthma and flu care", "none"]
+    for _ in range(2):
+        scenes.submit(scenes.join(cora), *("\n".join(random.sample(lines, 3)) for _ in range(3)))
+    cleaning.set_cleaning(by=cora, switched_off=[], confirms=seed == 0)
+    revisits = [cleaning.confirm_correction] * 2 + [cleaning.undo_correction, cleaning.restore_correction]
+    for _ in range(40):
+        by, wording = random.choice([cora, adi]), random.sample(lines[:3], random.randrange(3))
+        with suppress(InputError):
+            if (chance := random.random()) < 0.3:
+                chosen = random.choice(study().change_groups.order_by("key"))
+                cleaning.review_change(by=by, group=chosen, deed=random.choice(list(Deed)[:3]), wording=wording)
+            elif chance < 0.6 or not Correction.objects.exists():
+                edit(by, random.randint(1, 3), random.choice(lines), *wording, everywhere=random.random() < 0.5)
+            else:
+                random.choice(revisits)(by=by, correction=random.choice(Correction.objects.order_by("pk")))
+        if random.random() < 0.6:
+            scenes.work()
+            rows = list(study().consensus.select_related("item"))
+            assert [row.derived for row in rows] == derive(study(), rows)
+            steps = [step for row in rows for line in row.derived.cleaning_lines for step in line.steps if step.rule]
+            counted = Counter({group.key: group.lines for group in study().change_groups.all()})
+            assert counted == Counter(short_key(step.key) for step in steps)
+    assert Correction.objects.count() > 5
+
+
 def test_of_two_cleaners_on_one_change_the_second_is_shown_the_first_ones_word(cora, adi):
     review(cora, "gout, flu", Deed.ACCEPT)
     reply = page(adi, "review_change", group("gout, flu").pk, post={"deed": "refuse"})
@@ -205,6 +238,14 @@ def test_a_release_freezes_the_rules_and_the_people_behind_each_phrase(cora, adi
     assert " ".join(said.split()) == (
         "Determiners: accepted by cora, confirmed by adi. Edited by adi throughout the study, confirmed by cora."
     )
+
+
+def test_feedback_judges_an_answer_as_it_voted(cora):
+    edit(cora, 3, "asthma", "childhood asthma")
+    frozen = scenes.freeze(cora).rows.get(position=3)
+    answer = frozen.item.answers.get()
+    found = compared(answer.annotator, answer, frozen.derived.gold, frozen.derived)
+    assert ([mention.text for mention in found.agreed], found.missed, found.extra) == (["childhood asthma"], [], [])
 
 
 def test_the_history_tells_the_deeds_and_quotes_no_answer(cora, adi):
