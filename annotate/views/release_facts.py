@@ -3,8 +3,10 @@
 from pathlib import PurePath
 
 from annotate.models import Release, StudyVocabulary
+from annotate.models.releases import ReleaseSummary
 from annotate.rendering.figures import counted, percent
 from annotate.rendering.words import rule_name
+from evaluation.cleaning.rules import RULES
 from evaluation.consensus.reliability.fits import Fit
 
 
@@ -26,14 +28,20 @@ def facts_of(release: Release) -> dict[str, str]:
             "Guidelines": f"Version {summary.guideline}",
             "Labels": ", ".join(summary.labels),
             "Attributes": ", ".join(attributes),
-            "Cleaning": ", ".join(summary.cleaning_rules)
-            + "; confirmed by a second person" * summary.confirms_cleaning,
+            "Cleaning": _cleaning(summary),
             "Rule": f"Given by {rule_name(summary.rule)}",
             "Reliability": _reliability(summary.fit) if summary.fit else "",
             "Adjudication": f"{summary.decided:,} decided; {counted(summary.open_disputes, 'dispute')} left open",
         }
     facts["Vocabulary"] = _vocabulary(release.vocabulary) if release.vocabulary else "None"
     return {name: value for name, value in facts.items() if value}
+
+
+def _cleaning(summary: ReleaseSummary) -> str:
+    off = [rule.title.lower() for name, rule in RULES.items() if name not in summary.cleaning_rules]
+    rules = f"Every rule but {', '.join(off)}" if off else "Every rule"
+    confirmed = "; confirmed by a second person" * summary.confirms_cleaning
+    return (rules if summary.cleaning_rules else "No rule") + confirmed
 
 
 def _reliability(fit: Fit) -> str:
