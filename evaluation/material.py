@@ -1,4 +1,4 @@
-"""All that an analysis may read. It comes from the database, a bundle or files, and gives the same figures from each."""
+"""All that an analysis may read. From the database, a bundle or files, it gives the same figures."""
 
 from array import array
 from collections import defaultdict
