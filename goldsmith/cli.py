@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from corpus.errors import InputError
-from goldsmith.commands import converting, corpora, figures, recognizing, servers, training, vocabularies
+from goldsmith.commands import agreeing, converting, corpora, recognizing, scoring, servers, training, vocabularies
 
 
 class _Commands(click.Group):
@@ -31,8 +31,8 @@ class _Commands(click.Group):
         corpora.consensus,
         training.train,
         recognizing.recognize,
-        figures.agree,
-        figures.score,
+        agreeing.agree,
+        scoring.score,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

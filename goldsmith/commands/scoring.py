@@ -1,4 +1,4 @@
-"""Commands that print figures."""
+"""`goldsmith score`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,6 @@ import click
 from annotate.rendering.figures import interval, percent
 from corpus.documents import Document
 from corpus.errors import InputError
-from evaluation.agreement import Agreement, measure_agreement
 from evaluation.comparison import Comparison, compare, only_answer
 from evaluation.scores import RATIOS
 from goldsmith.commands import inputs, outputs
@@ -17,49 +16,6 @@ from goldsmith.commands.cleaning import Cleaning, cleaning_options
 from goldsmith.commands.vocabulary_options import vocabulary_options
 from vocabulary.clusters import clusters_in, usable_clusters
 from vocabulary.lookup import Vocabulary
-
-_PAIRS_SHOWN = 28
-
-
-@click.command()
-@inputs.input_argument
-@vocabulary_options()
-@cleaning_options
-@inputs.label_option
-@outputs.json_option
-def agree(path: Path, vocabulary: Vocabulary | None, cleaning: Cleaning, label: str | None, as_json: bool) -> None:
-    """Measure how far the annotators agree."""
-    documents = inputs.read_input(path, label, is_id=vocabulary.with_id if vocabulary else None)
-    levels = measure_agreement(cleaning.of(documents, vocabulary), vocabulary)
-    if as_json:
-        outputs.print_json(levels)
-    else:
-        for level, agreement in levels.items():
-            _print_agreement(level, agreement)
-
-
-def _print_agreement(level: str, agreement: Agreement) -> None:
-    if agreement.undefined:
-        click.echo(f"{level}: undefined. {agreement.undefined}")
-        return
-    pairs = [pair for pair in agreement.pairs if pair.f1 is not None]
-    mean = agreement.pairwise_f1
-    click.echo(
-        f"{level}: mean pairwise F1 {percent(mean.value)} (95% interval {interval(mean)}), "
-        f"{len(pairs):,} pair(s), {mean.n:,} document(s)"
-    )
-    if len(pairs) <= _PAIRS_SHOWN:
-        rows = [
-            (
-                " and ".join(pair.annotators),
-                percent(pair.f1),
-                f"{pair.matches:,}",
-                f"{pair.mentions:,}",
-                f"{pair.items:,}",
-            )
-            for pair in pairs
-        ]
-        outputs.print_table([("Pair", "F1", "Matches", "Mentions", "Items"), *rows])
 
 
 @click.command()
