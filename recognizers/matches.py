@@ -16,6 +16,7 @@ from recognizers.words import Words
 _CODE_BEFORE = re.compile(r"\d-[A-Z]")
 _CODE_AFTER = re.compile(r"[A-Z][-_](?:\d|[A-Z]{2})")
 _SHORTEST_TRUSTED_ACRONYM = 4
+_PLAIN_WORDS = CLOSED_CLASS | {"all"}
 
 
 class Match(NamedTuple):
@@ -117,6 +118,8 @@ def mentions_of(text: str, words: Words, matches: list[Match], defined: list[Def
     """Mentions quote `text`, since the words may come from a copy with blanks."""
     if len(text) > LONGEST_QUERY:
         matches = _without_stray_acronyms(words, matches, defined)
+    if text.isupper():
+        matches = [match for match in matches if not _is_a_shouted_word(words, match.first, match.after)]
     certain = {concepts[0] for match in matches for concepts in match.readings if len(concepts) == 1}
     mentions = []
     for match in matches:
@@ -140,6 +143,8 @@ def objection(text: str, words: Words, first: int, after: int) -> str:
         return "These letters are part of a code."
     if _is_ruled_out(words, first):
         return "It comes straight after “non”."
+    if _is_a_shouted_word(words, first, after):
+        return "The whole text is in capitals, so this is an ordinary word."
     if len(text) > LONGEST_QUERY and _is_doubtful(words.quote(first, after).removesuffix("s")):
         return "A text of this length must define a short acronym, or name its concept in full."
     return ""
@@ -164,6 +169,11 @@ def _without_stray_acronyms(words: Words, matches: list[Match], defined: list[De
 
 def _is_doubtful(phrase: str) -> bool:
     return is_acronym(phrase) and (len(phrase) < _SHORTEST_TRUSTED_ACRONYM or not phrase.isalpha())
+
+
+def _is_a_shouted_word(words: Words, first: int, after: int) -> bool:
+    """Where everything is in capitals, "AS" and "ALL" are only words."""
+    return after - first == 1 and words.forms[first] in _PLAIN_WORDS and len(words.forms) > 1 and words.text.isupper()
 
 
 def _is_ruled_out(words: Words, first: int) -> bool:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from corpus.words import name_key
 from recognizers.english import CLOSED_CLASS, GENERAL_WORDS
 from recognizers.queries import BLANK
 from vocabulary.lookup import Vocabulary
@@ -10,6 +11,8 @@ from vocabulary.lookup import Vocabulary
 # "AS" and "ALL" are diseases; "as" and "all" are not.
 _LONGEST_ACRONYM = 5
 _BREAK = re.compile(rf"[,;:()\[\]!?{BLANK}]|\.\s|\n\s*\n")
+# No English word looks like "nsclc" or "copd", so a query may leave such an acronym in lower case.
+_NO_WORD = re.compile(r"[b-df-hj-np-tv-xz]{4,5}|[a-z]{2,3}([bcfhjkpqtvx])(?!\1)[bdfgjpqv]")
 _SAYS_NOTHING = GENERAL_WORDS | CLOSED_CLASS
 
 
@@ -17,6 +20,9 @@ class Names:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.concepts = lru_cache(1 << 16)(self._concepts)
+
+    def is_name(self, word: str) -> bool:
+        return bool(self.concepts(name_key(word), word))
 
     def _concepts(self, key: str, phrase: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys([concept for concept, _ in self.written_as(key, phrase)]))
@@ -40,6 +46,6 @@ def _is_general(key: str) -> bool:
 
 def _may_be_written(name: str, phrase: str) -> bool:
     if name.isupper() and len(name) <= _LONGEST_ACRONYM:
-        return phrase.isupper() or is_acronym(phrase)
+        return phrase.isupper() or is_acronym(phrase) or _NO_WORD.fullmatch(phrase) is not None
     # Words on both sides of a full stop or comma make one name only if the name has that mark too.
     return all(mark[0] in name for mark in _BREAK.findall(phrase))

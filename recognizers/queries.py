@@ -1,6 +1,10 @@
 """The parts of a search query that are not about its subject: operators, field tags, authors and citations."""
 
 import re
+from collections.abc import Callable
+
+from corpus.words import name_form
+from recognizers.english import CLOSED_CLASS, GENERAL_WORDS, forms_of
 
 # Keeps the offsets, and no name reaches across it.
 BLANK = "\0"
@@ -19,23 +23,40 @@ _OPERATOR = re.compile(r"\b(?:AND|OR|NOT)\b")
 _TERM_BOUNDARY = re.compile(rf"{_OPERATOR.pattern}|[()\]\n]")
 # "Rouse MS" and "VP Lehto". Three capitals are more often an acronym than initials.
 _SURNAME = r"[A-Z][a-z'’]+(?:-?[A-Z][a-z]+)?"
-_INITIALS = re.compile(
-    rf"\b{_SURNAME},? ([A-Z]{{2}})(?=\s*(?:$|[,;.\"]|\d{{4}}|and\b|AND\b|et al))|^\s*([A-Z]{{2}}) {_SURNAME}\s*$"
+_AUTHORS = (
+    re.compile(rf'\b(?P<surname>{_SURNAME}),? (?P<initials>[A-Z]{{2}})(?=\s*(?:$|[,;."]|\d{{4}}|and\b|AND\b|et al))'),
+    re.compile(rf"^\s*(?P<initials>[A-Z]{{2}}) (?P<surname>{_SURNAME})\s*$"),
 )
-# Words with these endings describe what follows them, as in "Relapsing MS".
-_NO_SURNAME = re.compile(r"[a-z]{3}(?:ing|ive|ic|al|ary|ed|ent|ile|ous|oid)\b|\b(?:Acute|Early|Severe|Adult|In|Of)\b")
+_TWO_CAPITALS = re.compile(r"[A-Z]{2}")
+# Words that go with an acronym, as in "Relapsing MS", "Prior MI" and "MI Prevention".
+_NO_SURNAMES_ENDING = re.compile(r"[a-z]{3}(?:ing|ive|ic|al|ary|ed|ent|ile|ous|oid|tion|sis|apy|ogy|ity)$")
+_NO_SURNAMES = (
+    CLOSED_CLASS
+    | GENERAL_WORDS
+    | forms_of(
+        """
+    adult anterior care childhood drug early first gene human inferior late mild mouse murine new old outcome post pre
+    prior review risk severe study trial
+    """
+    )
+)
+# What follows a journal's name in "Stroke. 2004 Jan;35(1):123".
+_ISSUE = re.compile(r"[.,]? (?:19|20)\d\d(?: [A-Z][a-z]{2}(?: \d\d?)?)?[;,] ?\d+ ?[(:]")
+_FULL_STOP = re.compile(r"[.?!] ")
+_LONGEST_JOURNAL = 5
 
 
-def without_citations(text: str) -> str:
-    """The text with those parts blanked."""
+def without_citations(text: str, is_name: Callable[[str], object]) -> str:
+    """The text with those parts blanked. A word that is a concept's name is not taken for a surname."""
     spans: list[tuple[int, int]] = []
     free = 0
     for tag in _TAG.finditer(text) if "[" in text else ():
         spans.append((_term_start(text, free, tag.start()) if tag[1] else tag.start(), tag.end()))
         free = tag.end()
     if len(text) <= LONGEST_QUERY:
-        spans += [found.span(1 if found[1] else 2) for found in _INITIALS.finditer(text) if _is_author(found[0])]
-        spans += [] if text.isupper() else [found.span() for found in _OPERATOR.finditer(text)]
+        spans += filter(None, (_journal(text, issue.start()) for issue in _ISSUE.finditer(text)))
+        if _TWO_CAPITALS.search(text):
+            spans += _capitals_that_are_no_acronyms(text, is_name)
     if not spans:
         return text
     letters = list(text)
@@ -44,8 +65,21 @@ def without_citations(text: str) -> str:
     return "".join(letters)
 
 
-def _is_author(words: str) -> bool:
-    return not _NO_SURNAME.search(words)
+def _capitals_that_are_no_acronyms(text: str, is_name: Callable[[str], object]) -> list[tuple[int, int]]:
+    if text.isupper():
+        return []
+    authors = (found for form in _AUTHORS for found in form.finditer(text))
+    initials = [found.span("initials") for found in authors if _is_surname(found["surname"], is_name)]
+    return initials + [found.span() for found in _OPERATOR.finditer(text)]
+
+
+def _is_surname(word: str, is_name: Callable[[str], object]) -> bool:
+    return not (name_form(word) in _NO_SURNAMES or _NO_SURNAMES_ENDING.search(name_form(word)) or is_name(word))
+
+
+def _journal(text: str, end: int) -> tuple[int, int] | None:
+    start = max((stop.end() for stop in _FULL_STOP.finditer(text, 0, end)), default=0)
+    return (start, end) if len(text[start:end].split()) <= _LONGEST_JOURNAL else None
 
 
 def _term_start(text: str, free: int, tag: int) -> int:

@@ -5,7 +5,7 @@ from corpus.traces import Trace
 from recognizers.abbreviations import Definition, definitions
 from recognizers.dictionary.boundaries import widened
 from recognizers.dictionary.lookup import Lookup
-from recognizers.dictionary.rewording import coordinated, turned_round
+from recognizers.dictionary.rewording import continued, coordinated, turned_round
 from recognizers.dictionary.tracing import traced
 from recognizers.explaining import Explainer
 from recognizers.matches import Match, leftmost_longest, mentions_of, with_abbreviations
@@ -30,10 +30,14 @@ class Dictionary:
         return Explainer(text, words, defined, self._mentions(text, words, defined, matches)).trace(phrases, vocabulary)
 
     def _read(self, text: str) -> tuple[Words, list[Definition], list[Match]]:
-        words, lookup = Words(without_citations(text)), self._lookup
+        words, lookup = Words(without_citations(text, self._names.is_name)), self._lookup
         defined = list(definitions(words))
-        matches = [*lookup.longest_matches(words, defined), *turned_round(words, lookup)]
-        return words, defined, leftmost_longest([coordinated(words, match, lookup) for match in matches])
+        matches = [*lookup.longest_matches(words, defined), *turned_round(words, lookup), *lookup.eponyms(words)]
+        return (
+            words,
+            defined,
+            leftmost_longest([continued(words, coordinated(words, match, lookup), lookup) for match in matches]),
+        )
 
     def _mentions(self, text: str, words: Words, defined: list[Definition], matches: list[Match]) -> list[Mention]:
         matches = with_abbreviations(words, matches, defined, self._names)

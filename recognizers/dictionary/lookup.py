@@ -1,19 +1,22 @@
 """The longest name at each place, as it is written or in other words."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import compress, count, repeat
 from operator import is_not
 
 from recognizers.abbreviations import Definition
 from recognizers.dictionary.automaton import Automaton, State
-from recognizers.english import CLOSED_CLASS, looks_like_a_condition
+from recognizers.english import CLOSED_CLASS, EMPTY_HEADS, looks_like_a_condition
 from recognizers.matches import Match
 from recognizers.names import Names
-from recognizers.variants import SYNONYM, closeness
+from recognizers.variants import DERIVATION, SYNONYM, closeness
 from recognizers.words import Words
 
 # In lower case these begin hardly any real name, and following them up is slow. "In situ" is real.
 _NEVER_FIRST = CLOSED_CLASS - {"in"}
+_POSSESSIVE = re.compile(r"['’]s\b")
 
 
 class Lookup:
@@ -55,6 +58,16 @@ class Lookup:
         for aside in asides.intersection(range(first + 1, after - 1)):
             return self._first_named(keys, f"{words.quote(first, aside)} {words.quote(aside + 1, after)}", first, after)
         return None
+
+    def eponyms(self, words: Words) -> Iterator[Match]:
+        """At the end of a phrase, "Alzheimer's" is the disease."""
+        for found in _POSSESSIVE.finditer(words.text):
+            after = bisect_left(words.starts, found.start())
+            if after and words.ends[after - 1] == found.end():
+                goes_on = words.is_joined(after) and words.forms[after] not in CLOSED_CLASS
+                keys = [(DERIVATION, f"{words.forms[after - 1]} {head} ") for head in EMPTY_HEADS if not goes_on]
+                if match := self._first_named(keys, words.written[after - 1], after - 1, after):
+                    yield match
 
     def begins_a_name(self, forms: list[str]) -> bool:
         return self._automaton.after(forms) is not None

@@ -43,6 +43,40 @@ def coordinated(words: Words, match: Match, lookup: Lookup) -> Match:
     return match
 
 
+def continued(words: Words, match: Match, lookup: Lookup) -> Match:
+    """Widen "hepatitis B" to "hepatitis B and C", and "cancer of the breast" to "cancer of the breast and ovary"."""
+    forms, first, last = words.forms, match.first, match.after - 1
+    if first == last or last + 2 >= len(forms) or len(match.readings) > 1:
+        return match
+    shared = [first] if forms[first + 1] == "of" else []
+    longer = match
+    for _ in range(_MOST_CONJUNCTS):
+        place = longer.after
+        is_final = place < len(forms) and forms[place] in CONJUNCTIONS
+        if words.gaps[place].strip() not in (("", ",") if is_final else (",",)):
+            break
+        place += is_final
+        if place == len(forms) or (is_final and not words.is_joined(place)) or _begins_its_own(words, place, lookup):
+            break
+        conjunct = lookup.reworded(
+            words, [place, *shared] if shared else [*range(first, last), place], first, place + 1
+        )
+        if not conjunct:
+            break
+        readings, keys = longer.readings + conjunct.readings, longer.keys + conjunct.keys
+        longer = Match(first, place + 1, readings, min(longer.score, conjunct.score), keys=keys)
+        if is_final:
+            return longer
+    return match
+
+
+def _begins_its_own(words: Words, place: int, lookup: Lookup) -> bool:
+    """It is a name by itself, or begins one with the next word."""
+    goes_on = words.is_joined(place + 1) and words.forms[place + 1] not in CLOSED_CLASS
+    is_a_beginning = goes_on and lookup.begins_a_name(words.forms[place : place + 2])
+    return is_a_beginning or lookup.reworded(words, [place], place, place + 1) is not None
+
+
 def _conjunct_end(words: Words, place: int, *, in_a_list: bool) -> int | None:
     end = place
     while end > 0 and words.forms[end - 1] in CONJUNCTIONS and words.gaps[end].strip() in ("", "/"):

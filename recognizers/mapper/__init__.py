@@ -68,7 +68,7 @@ class Mapper:
         return mentions_of(text, words, matches, defined)
 
     def _read(self, text: str) -> tuple[Words, list[Definition], Iterable[_Analysis]]:
-        words = Words(without_citations(text))
+        words = Words(without_citations(text, self._names.is_name))
         defined = list(definitions(words))
         expansions = {short_form: name_key(words.quote(first, after)) for short_form, first, after in defined}
         found = list(phrases(words))

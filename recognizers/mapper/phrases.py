@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from recognizers.english import CLOSED_CLASS, CONJUNCTIONS, DETERMINERS, PREPOSITIONS, forms_of
@@ -57,7 +57,10 @@ def with_shared_heads(words: Words, found: list[Phrase]) -> Iterator[Phrase]:
         elif after < first or marks != "," or following.shape.any_order:
             shared = ()
         if shared and shared[0] - after <= _LONGEST_LIST:
-            places = (*phrase.places[-_LONGEST_CONJUNCT:], *shared)
+            own = takewhile(
+                lambda place: words.forms[place] not in PREPOSITIONS, phrase.places[: -_LONGEST_CONJUNCT - 1 : -1]
+            )
+            places = (*sorted(own), *shared)
             yield Phrase(places, Shape(len(places), len(places) - 1), len(shared))
 
 

@@ -56,7 +56,7 @@ class Priority:
         return explainer.trace((_traced(words, phrase) for phrase in phrases), self._names.vocabulary)
 
     def _read(self, text: str) -> tuple[Words, list[Definition], list[_Phrase]]:
-        words = Words(without_citations(text))
+        words = Words(without_citations(text, self._names.is_name))
 
         def link(places: range) -> _Link:
             return self._link(words.quote(places.start, places.stop))

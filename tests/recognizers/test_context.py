@@ -49,7 +49,15 @@ def test_general_words_denials_and_codes_name_nothing(found, text):
 
 @pytest.mark.parametrize(
     "query",
-    ['"Okafor MS"[Author]', "Migraine J[au]", "Cancer[jour]", "Okafor MS, Lund K", "MS Okafor", "breast AND disease"],
+    [
+        '"Okafor MS"[Author]',
+        "Migraine J[au]",
+        "Cancer[jour]",
+        "Okafor MS, Lund K",
+        "MS Okafor",
+        "breast AND disease",
+        "Cancer. 2004 Jan;35(1):123",
+    ],
 )
 def test_authors_and_journals_are_not_concepts(found, query):
     assert found(query) == []
@@ -60,3 +68,24 @@ def test_the_subject_of_a_query_is_still_found(found):
         ("migraine", "migraine"),
         ("MS", "sclerosis"),
     ]
+
+
+@pytest.mark.parametrize(
+    "text", ["Migraine, MS and age", "Migraine MS", "Prior MS.", "After MS and falls", "MS Patients", "MS Prevention"]
+)
+def test_an_ordinary_word_beside_an_acronym_is_no_surname(found, text):
+    assert ("MS", "sclerosis") in found(text)
+
+
+def test_a_title_before_its_citation_is_still_read(found):
+    assert found("Migraine in twins. Cancer 2004;35:123") == [("Migraine", "migraine")]
+
+
+def test_an_acronym_that_can_be_no_word_may_be_in_lower_case(found):
+    assert found("copd, ms and hex") == [("copd", "lung")]
+
+
+@pytest.mark.parametrize("name", ["dictionary", "mapper"])
+def test_in_a_text_of_capitals_all_is_only_a_word(vocabulary, name):
+    recognize = make_recognizer(name, vocabulary).recognize
+    assert [[m.text for m in recognize(text)] for text in ("MI IN ALL PATIENTS", "ALL")] == [["MI"], ["ALL"]]

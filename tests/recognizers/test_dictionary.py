@@ -3,6 +3,7 @@ import pytest
 from corpus.documents import Mention
 from corpus.errors import InputError
 from recognizers import make_recognizer
+from tests.builders import vocabulary_of
 
 
 @pytest.mark.parametrize(
@@ -98,3 +99,21 @@ def test_forgetting_states_changes_no_result(clinic, monkeypatch):
     monkeypatch.setattr("recognizers.dictionary.automaton._MOST_STEPS", 0)
     dictionary = make_recognizer("dictionary", clinic)
     assert [dictionary.recognize("renal disease")[0].concepts for _ in range(2)] == [("kidney",), ("kidney",)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("hepatitis A, B, and C", [("hepatitis A, B, and C", "a", "b", "c")]),
+        ("hepatitis B or C infection", [("hepatitis B or C", "b", "c")]),
+        ("hepatitis A, B cells", [("hepatitis A", "a")]),
+        ("hepatitis A and B cell lymphoma", [("hepatitis A", "a"), ("B cell lymphoma", "lymphoma")]),
+        ("cancers of the lung and liver", [("cancers of the lung and liver", "lung", "liver")]),
+        ("Alzheimer's in twins, Alzheimer's paper", [("Alzheimer's", "eponym")]),
+    ],
+)
+def test_the_first_words_may_be_shared_or_the_last_left_out(tmp_path, text, expected):
+    names = (
+        "a,Hepatitis A\nb,Hepatitis B\nc,Hepatitis C\nlymphoma,B-cell lymphoma\nlung,Lung cancer\nliver,Liver cancer"
+    )
+    assert found(vocabulary_of(tmp_path, f"id,name\n{names}\neponym,Alzheimer disease"), text) == expected

@@ -52,6 +52,7 @@ def test_a_trace_keeps_the_losing_candidate_and_its_reasons(clinic):
         ("hypertensive", [("hypertensive", "pressure", 0.928)]),
         ("cancer of the colon", [("cancer of the colon", "colon", 0.708)]),
         ("breast and ovarian cancer", [("breast cancer", "breast", 1), ("ovarian cancer", "ovary", 1)]),
+        ("women with breast or colon cancer", [("breast cancer", "breast", 1), ("colon cancer", "colon", 1)]),
     ],
 )
 def test_a_mention_has_the_score_of_its_candidate(clinic, text, expected):
