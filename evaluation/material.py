@@ -23,6 +23,10 @@ class Output(Struct, frozen=True, omit_defaults=True):
     # Why there is no answer. Such an item is never scored.
     failure: str = ""
     trace: Trace | None = None
+    # Of a trained recognizer: "text" or "id", if that shows this item to be among those that it learned from.
+    trained_on: str = ""
+    # The places in the gold of the mentions whose words were marked in its training.
+    seen_gold: tuple[int, ...] = ()
 
 
 class StudyItem(Struct, frozen=True, omit_defaults=True):
@@ -48,6 +52,12 @@ class RunFacts(Struct, frozen=True, omit_defaults=True):
     recognizer: str = ""
     options: dict[str, bool] | None = None
     adjustments: Adjustments = Adjustments()
+    # Whether its model learned from marked mentions, so that some of the gold's are seen and the rest unseen.
+    learned_mentions: bool = False
+    # What was frozen for it, by genre. A genre that is absent keeps `adjustments`.
+    frozen: dict[str, Adjustments] | None = None
+    # What changed after the test results were first shown, if anything did.
+    post_hoc: str = ""
 
 
 class Setting(Struct, frozen=True, omit_defaults=True):
@@ -56,6 +66,11 @@ class Setting(Struct, frozen=True, omit_defaults=True):
     task: str = "list"
     rule: str = ""
     runs: list[RunFacts] = []
+    # True until a study's settings are frozen. `evaluation.splits.on_equal_terms` honours it.
+    hides_test: bool = False
+    # What people have approved: clusters beside the release's, and for each genre the blocks that tuning may use.
+    clusters: list[tuple[str, ...]] = []
+    blocks: dict[str, Adjustments] = {}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A vocabulary as a study or a command uses it: a compiled file, narrowed to a subset, under an overlay."""
 
+import copy
 import io
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
@@ -82,6 +83,13 @@ class Vocabulary:
         for cluster in clusters:
             ids = tuple(i for i in dict.fromkeys(map(self.current_id, cluster)) if i not in self.clusters)
             self.clusters.update(dict.fromkeys(ids, ids))
+
+    def with_clusters(self, clusters: Iterable[Iterable[str]]) -> "Vocabulary":
+        """The same concepts and names, under these clusters alone."""
+        other = copy.copy(self)
+        other.clusters, other.includes = {}, lru_cache(_REMEMBERED)(other._includes)
+        other.add_clusters(clusters)
+        return other
 
     def _branch(self, concept_id: str) -> int:
         number = self.base.follow(concept_id)
