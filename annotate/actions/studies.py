@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotate.actions.history import record_event
 from annotate.models import Answer, Attribute, Member, Question, Study, User
+from annotate.rendering.words import rule_name
 from corpus.errors import InputError, excerpt
 from evaluation.consensus import rule_named
 
@@ -101,7 +102,7 @@ def _refuse_losses(study: Study, settings: Settings) -> None:
 def choose_rule(*, by: Member, rule: str) -> None:
     rule_named(rule)
     if Study.objects.filter(pk=by.study_id).exclude(rule=rule).update(rule=rule, **new_rules_version()):
-        record_event(by=by, deed=f"set the consensus rule to “{rule}”")
+        record_event(by=by, deed=f"chose as gold what {rule_name(rule)} gave")
 
 
 def new_rules_version() -> dict[str, object]:

@@ -7,9 +7,11 @@ from django.utils.safestring import SafeString
 from msgspec import Struct
 
 from annotate.rendering.marks import marked_text
+from annotate.rendering.mentions import concept_names, each_detail
 from corpus.documents import Answers, Mention, Span
 from evaluation.disputes import versions_of
 from evaluation.rulings import Docket
+from vocabulary.lookup import Vocabulary
 
 _CONTEXT_CHARACTERS = 28
 _LONGEST_LINE = 1200
@@ -24,6 +26,8 @@ class Line(Struct, frozen=True):
     mention: Mention
     annotators: list[str]
     marked: SafeString
+    # Its label, concepts and attributes, each with whether it tells this line from another.
+    details: list[tuple[str, bool]]
     is_gold: bool
 
 
@@ -34,7 +38,7 @@ class Lineup(Struct, frozen=True):
     unmarked: SafeString
 
 
-def line_up(docket: Docket, place: int, voters: Iterable[str]) -> Lineup:
+def line_up(docket: Docket, place: int, voters: Iterable[str], vocabulary: Vocabulary | None) -> Lineup:
     dispute = docket.outcomes[place].dispute
     versions = [
         (docket.outcomes[one], docket.token(one), number, version)
@@ -42,6 +46,9 @@ def line_up(docket: Docket, place: int, voters: Iterable[str]) -> Lineup:
         for number, version in enumerate(versions_of(docket.outcomes[one].candidate))
     ]
     window = around(docket.text, [span for *_, version in versions for span in version.mention.spans])
+    names = concept_names((version.mention for *_, version in versions), vocabulary)
+    details = [each_detail(version.mention, names) for *_, version in versions]
+    shared = set(details[0]).intersection(*details) if len(details) > 1 else set()
     lines = [
         Line(
             token,
@@ -49,9 +56,10 @@ def line_up(docket: Docket, place: int, voters: Iterable[str]) -> Lineup:
             version.mention,
             version.annotators,
             marked_part(docket.text, window, [version.mention]),
+            [(detail, detail not in shared) for detail in said],
             outcome.gold is not None and (not outcome.candidate.versions or _same(outcome.gold, version.mention)),
         )
-        for outcome, token, number, version in versions
+        for (outcome, token, number, version), said in zip(versions, details, strict=True)
     ]
     spoke = {annotator for line in lines for annotator in line.annotators}
     return Lineup(lines, [voter for voter in voters if voter not in spoke], marked_part(docket.text, window, []))

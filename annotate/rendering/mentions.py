@@ -13,8 +13,12 @@ def concept_names(mentions: Iterable[Mention], vocabulary: Vocabulary | None) ->
 
 
 def mention_details(mention: Mention, names: Mapping[str, str]) -> str:
+    return ", ".join(each_detail(mention, names))
+
+
+def each_detail(mention: Mention, names: Mapping[str, str]) -> list[str]:
     concepts = [f"{names[given]} {given}" if given in names else given for given in linked_ids(mention)]
     if NOT_IN_VOCABULARY in mention.concepts:
         concepts.append("not in the vocabulary")
     attributes = (name if value is True else f"{name}: {value}" for name, value in mention.attributes.items())
-    return ", ".join(filter(None, [mention.label, *concepts, *attributes]))
+    return list(filter(None, [mention.label, *concepts, *attributes]))

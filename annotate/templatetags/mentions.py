@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from django import template
 from django.utils.safestring import SafeString
-from django.utils.text import Truncator
 
 from annotate.models import Decision, Release, Study
-from annotate.rendering.disputes import marked_part
+from annotate.rendering.disputes import around, marked_part
 from annotate.rendering.mentions import concept_names, mention_details
 from annotate.rendering.words import VERDICT_NAMES
 from corpus.documents import Mention
@@ -16,7 +15,9 @@ from evaluation.adjudication import Verdict
 
 register = template.Library()
 
-_OPENING_CHARACTERS = 3000
+_OPENING_CHARACTERS = 400
+_CONTEXT_CHARACTERS = 60
+_LONGEST_WORDING = 300
 
 
 @register.filter
@@ -27,7 +28,8 @@ def details(mention: Mention, source: Study | Release) -> str:
 
 @register.filter
 def wording(mention: Mention) -> str:
-    return Truncator(mention.text or ", ".join(mention.concepts)).chars(300)
+    words = mention.text or ", ".join(mention.concepts)
+    return words[:_LONGEST_WORDING] + "…" * (len(words) > _LONGEST_WORDING)
 
 
 @register.filter
@@ -53,7 +55,12 @@ def deed(decision: Decision, source: Study | Release) -> str:
 
 @register.filter
 def opening(text: str, mentions: Sequence[Mention]) -> SafeString:
-    return marked_part(text, (0, _OPENING_CHARACTERS), mentions)
+    return marked_part(text, around(text, [(0, 0)], _OPENING_CHARACTERS), mentions)
+
+
+@register.filter
+def in_context(mention: Mention, text: str) -> SafeString:
+    return marked_part(text, around(text, mention.spans, _CONTEXT_CHARACTERS), [mention])
 
 
 @register.filter

@@ -89,7 +89,7 @@ def desk(request: HttpRequest, me: Member, row: Consensus, at: int | None, **for
             "outcome": outcome,
             "token": docket.token(at),
             "can_accept": can_be_accepted(outcome),
-            "lineup": line_up(docket, at, answers),
+            "lineup": line_up(docket, at, answers, me.study.open_vocabulary()),
             "trace": traced(derived, [at])[0],
             "edit_form": MentionForm(None, row, me.study, outcome),
             "listed": [(place, derived.outcomes[place]) for place in page],
