@@ -166,9 +166,11 @@ def _workbook_rows(source: Source, known: Callable[[Row], int]) -> Iterator[Row]
 
 
 def _cell_text(value: object) -> str:
-    from openpyxl.utils.escape import unescape
-
     if isinstance(value, str):
+        if "_x" not in value:
+            return value
+        from openpyxl.utils.escape import unescape
+
         return unescape(value)
     if isinstance(value, float) and value.is_integer():
         return str(int(value))

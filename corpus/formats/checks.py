@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from hashlib import blake2b
+from tempfile import TemporaryFile
 
 import msgspec
 
@@ -34,23 +35,29 @@ def only_annotator(document: Document, format_name: str) -> list[Mention]:
     return next(iter(document.annotations.values()), [])
 
 
-def gathered(read: Callable[[Source], Iterator[Record]], source: Source, *, by_text: bool = True) -> Iterator[Record]:
-    """Join the records of each item, wherever they lie. A first reading counts them, so that few wait in memory."""
+def gathered(records: Iterable[Record], source: Source, *, by_text: bool = True) -> Iterator[Record]:
+    """Join the records of each item, wherever they lie. They are counted first, so that few wait in memory."""
 
     def key_of(document: Document) -> int:
         return hash((document.id, document.text if by_text or not document.id else ""))
 
-    left = Counter(key_of(document) for _, document in read(Source(source.path, source.name)))
+    left: Counter[int] = Counter()
     waiting: dict[int, Record] = {}
-    for line, document in read(source):
-        _, first = waiting.setdefault(key := key_of(document), (line, document))
-        if document.text != first.text:
-            raise source.error(f"the id {excerpt(document.id)} is used for two different texts.", line)
-        for name, mentions in document.annotations.items() if document is not first else ():
-            first.annotations.setdefault(name, []).extend(mentions)
-        left[key] -= 1
-        if not left[key]:
-            yield waiting.pop(key)
+    # Setting them aside is far quicker than parsing the file again.
+    with TemporaryFile() as aside:
+        for record in records:
+            left[key_of(record[1])] += 1
+            aside.write(msgspec.json.encode(record) + b"\n")
+        aside.seek(0)
+        for line, document in map(msgspec.json.Decoder(Record).decode, aside):
+            _, first = waiting.setdefault(key := key_of(document), (line, document))
+            if document.text != first.text:
+                raise source.error(f"the id {excerpt(document.id)} is used for two different texts.", line)
+            for name, mentions in document.annotations.items() if document is not first else ():
+                first.annotations.setdefault(name, []).extend(mentions)
+            left[key] -= 1
+            if not left[key]:
+                yield waiting.pop(key)
 
 
 def checked(records: Iterable[Record], source: Source) -> Iterator[Document]:

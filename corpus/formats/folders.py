@@ -36,9 +36,9 @@ def read_folder(
         uses.update({document.id for _, document in read_file(Source(file.path, file.name)) or () if document.id})
     are_annotators = any(count > 1 for count in uses.values())
 
-    def records(noted: Source) -> Iterator[Record]:
+    def records() -> Iterator[Record]:
         for file, folders in places:
-            file, stem = Source(file.path, file.name, noted.notes), PurePosixPath(file.name).name.partition(".")[0]
+            file, stem = Source(file.path, file.name, source.notes), PurePosixPath(file.name).name.partition(".")[0]
             meta, below = split_among(folders)
             found = read_file(file)
             if found is None:
@@ -52,4 +52,4 @@ def read_folder(
                 }
                 yield 0, replace(document, meta=meta | document.meta, annotations=named)
 
-    return gathered(records, source, by_text=False) if are_annotators else records(source)
+    return gathered(records(), source, by_text=False) if are_annotators else records()

@@ -1,7 +1,7 @@
 """Label Studio's JSON and JSON-MIN exports. Results that share an id describe one mention."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -47,13 +47,13 @@ def claims(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Record]:
     if "item.annotation_id" in shape_of(source):
-        return read_short(lambda file: records(file, "item", dict[str, Any]), source)
+        return read_short(records(source, "item", dict[str, Any]), source)
     return _documents(records(source, "item" if "item" in shape_of(source) else "", _Task), source)
 
 
-def read_short(records_of: Callable[[Source], Iterator[dict[str, Any]]], source: Source) -> Iterator[Record]:
+def read_short(short: Iterable[dict[str, Any]], source: Source) -> Iterator[Record]:
     """JSON-MIN and CSV have a record for each annotation."""
-    return gathered(lambda file: _documents(map(_expanded, records_of(file)), file), source)
+    return gathered(_documents(map(_expanded, short), source), source)
 
 
 def _expanded(record: dict[str, Any]) -> _Task:

@@ -32,7 +32,7 @@ def claims(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Record]:
-    return label_studio.read_short(_records, source)
+    return label_studio.read_short(_records(source), source)
 
 
 def _records(source: Source) -> Iterator[dict[str, Any]]:

@@ -170,15 +170,11 @@ def _code_column(keys: list[str], columns: dict[str, int], chosen: Columns) -> d
 def read(
     source: Source, chosen: Columns | None = None, *, has_header: bool = False, is_id: IdCheck | None = None
 ) -> Iterator[Record]:
-    def records(file: Source) -> Iterator[Record]:
-        table = open_table(file, chosen or {}, has_header=has_header)
-        return _mention_rows(table, file, is_id) if table.has_mentions else _item_rows(table, file)
-
-    table = open_table(Source(source.path, source.name), chosen or {}, has_header=has_header)
+    table = open_table(source, chosen or {}, has_header=has_header)
     if "text" not in table.columns and not (table.has_mentions and "id" in table.columns):
         raise source.error("it is not clear which column holds the text. Head it “text”, or choose it.")
     # Sorting in a spreadsheet scatters an item's rows.
-    return gathered(records, source) if table.has_mentions else records(source)
+    return gathered(_mention_rows(table, source, is_id), source) if table.has_mentions else _item_rows(table, source)
 
 
 def _rows(table: Table, source: Source) -> Iterator[Row]:
