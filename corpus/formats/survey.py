@@ -81,7 +81,7 @@ def open_survey(source: Source) -> Survey | None:
     if top and _names_the_boxes(top[0], keys):
         headings, boxes = _with_boxes(headings, top.pop(0))
         keys += [""] * (len(headings) - len(keys))
-    rows = (row for row in chain(top, sheet.rows) if not all(_SECOND_HEADERS.match(cell) for cell in row.cells if cell))
+    rows = (row for row in chain(top, sheet.rows) if not _is_second_header(row))
     asked = [column for column, key in enumerate(keys) if headings[column] and not _is_bookkeeping(key)]
     if table.TEXT_NAMES.intersection(keys) or not any(len(headings[column].split()) > 2 for column in asked):
         return None
@@ -89,6 +89,12 @@ def open_survey(source: Source) -> Survey | None:
     headings = _without_prompt(headings, asked)
     titles = [column for column in asked if not _ABOUT_THE_PERSON.search(headings[column])]
     return Survey(keys, headings, rows, respondent, titles, boxes)
+
+
+def _is_second_header(row: Row) -> bool:
+    # Someone may have filled in a column of their own beside Qualtrics' codes.
+    has_codes = any(cell.startswith('{"ImportId"') for cell in row.cells)
+    return has_codes or all(_SECOND_HEADERS.match(cell) for cell in row.cells if cell)
 
 
 def _names_the_boxes(row: Row, keys: list[str]) -> bool:

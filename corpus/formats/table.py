@@ -1,20 +1,23 @@
 """Reading tables: a row for each item, or a row for each mention or concept."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
+from typing import TypeVar
 
 import msgspec
 
-from corpus.documents import Document, Mention
-from corpus.errors import excerpt
+from corpus.documents import Document, Mention, Span
+from corpus.errors import InputError, excerpt
 from corpus.files import Source
 from corpus.formats.checks import Record, gathered
 from corpus.formats.citations import citation
 from corpus.identifiers import IdCheck, are_ids, looks_like_ids, split_ids
 from corpus.offsets import placed
 from corpus.sheets import Row, column_name, read_sheet, unguard
+
+T = TypeVar("T")
 
 ANNOTATOR = "table"
 _ABSTRACTS = ("abstract", "abstracts", "abstractnote", "ab")
@@ -72,9 +75,13 @@ _IDS_OR_NAMES = ("concept", "concepts")
 _CODES = ("code", "codes", "id")
 _WORDS = re.compile(r"[^|+]*\w\s+\w.*|[^\W\d_]?[a-zà-ÿ'’-]+", re.DOTALL)
 _MAY_BE_A_CODE = re.compile(r"[A-Z]+\d[\w.]*")
+_NUMBERS = ("spans", "start", "end", "score", "votes")
+# How R, pandas, databases and spreadsheets write that there is no number.
+_MISSING = frozenset({"na", "n/a", "#n/a", "nan", "null"})
 DETAILS = ("group", "genre", "split", "source", "voters")
 TEXT_NAMES = frozenset(FIELDS["text"]) | {"mention", "concept", "concepts", "cui"}
 _KNOWN = frozenset(chain(*FIELDS.values(), *MENTION_FIELDS.values())) - {"start", "end", "ab", "score", "names"}
+_decode_attributes = msgspec.json.Decoder(dict[str, object]).decode
 
 # A field's column, by name or by number from 1. An empty string means that the table has none.
 Columns = dict[str, str]
@@ -252,6 +259,7 @@ def _answers(rows: Iterable[Row], table: Table, source: Source, is_id: IdCheck |
     answers: dict[str, dict[int, Mention]] = {}
     for row in rows:
         cells = {field: row.cell(table.columns.get(field)) for field in MENTION_FIELDS}
+        cells |= {field: "" for field in _NUMBERS if cells[field].lower() in _MISSING}
         annotator = cells["annotator"] if "annotator" in table.columns else ANNOTATOR
         if annotator:
             answers.setdefault(annotator, {})
@@ -267,10 +275,8 @@ def _answers(rows: Iterable[Row], table: Table, source: Source, is_id: IdCheck |
             source.note(f"{excerpt(cells['mention'])} is not a concept's id, so it joins no cluster.", row.line)
         try:
             answers[annotator][row.line] = _mention(cells)
-        except (ValueError, msgspec.DecodeError):
-            raise source.error(
-                "spans must look like 0..6|19..25, a score and votes be numbers, and attributes JSON.", row.line
-            ) from None
+        except InputError as error:
+            raise source.error(str(error), row.line) from None
     return answers
 
 
@@ -282,13 +288,28 @@ def _is_name(cell: str, table: Table, is_id: IdCheck | None) -> bool:
 
 
 def _mention(cells: dict[str, str]) -> Mention:
-    written_spans = cells["spans"] or (cells["start"] and f"{cells['start']}..{cells['end']}")
-    pairs = (span.split("..") for span in written_spans.split("|") if span)
-    spans = tuple((int(start), int(end)) for start, end in pairs)
-    score = float(cells["score"].replace(",", ".")) if cells["score"] else None
-    votes = int(cells["votes"].removesuffix(".0")) if cells["votes"] else None
-    attributes = msgspec.json.decode(cells["attributes"] or "{}", type=dict[str, object])
+    def value(field: str, read: Callable[[str], T], expected: str) -> T:
+        try:
+            return read(cells[field])
+        except (ValueError, RecursionError):
+            raise InputError(f"the {field} must be {expected}, and not {excerpt(cells[field])}.") from None
+
+    spans = value("spans", _spans, "like 0..6|19..25")
+    if cells["start"] and not spans:
+        spans = ((value("start", _whole, "a whole number"), value("end", _whole, "a whole number")),)
+    score = value("score", lambda cell: float(cell.replace(",", ".")), "a number") if cells["score"] else None
+    votes = value("votes", _whole, "a whole number") if cells["votes"] else None
+    attributes = value("attributes", _decode_attributes, "a JSON object") if cells["attributes"] else {}
     attributes |= {"cluster": cells["cluster"]} if cells["cluster"] else {}
     names = tuple(cells["names"].split("|")) if cells["names"] else ()
     concepts = split_ids(cells["concepts"])
     return Mention(cells["mention"], spans, cells["label"], concepts, attributes, score, votes, names)
+
+
+def _whole(cell: str) -> int:
+    # pandas writes 12 as 12.0 in a column that has gaps.
+    return int(cell.removesuffix(".0").removesuffix(",0"))
+
+
+def _spans(cell: str) -> tuple[Span, ...]:
+    return tuple((int(start), int(end)) for start, end in (span.split("..") for span in cell.split("|") if span))

@@ -116,7 +116,7 @@ SHEETS = {
     'noon,a@example.org,ICU,"gout\nmen",asthma\nlate,b@example.org,GP,gout,\n',
     "Qualtrics": "StartDate,IPAddress,Q1,Q2_1,Q2_2\n"
     "Start Date,IP Address,Specialty,List the concepts - Gout in older men,"
-    'List the concepts - Is asthma inherited?\n"{""ImportId"":1}","{""ImportId"":2}",,,\n'
+    'List the concepts - Is asthma inherited?\n"{""ImportId"":1}","{""ImportId"":2}",checked,,\n'
     'noon,192.0.2.1,ICU,"gout\r\nmen",asthma\nlate,192.0.2.2,GP,gout,\n',
     "SurveyMonkey": "Collector ID;Gout in older men;Is asthma inherited?\n;Response;Open-Ended Response\n"
     '1;"gout\nmen";asthma\n1;gout;\n',

@@ -171,3 +171,14 @@ def test_taking_a_title_whose_end_is_unknown_is_reported(tmp_path):
     source = Source(file_of(tmp_path, "t.csv", "id,text\n1,Acne. It is common.\n"))
     assert [document.text for document in read_documents(source, Reading(Part.TITLE))] == ["Acne. It is common."]
     assert "1 record(s) have no abstract or do not say where their title ends" in source.notes.kept[0]
+
+
+def test_numbers_are_read_as_r_and_pandas_write_them(tmp_path):
+    table = "id,text,mention,start,end,score\n1,Gout in men,Gout,0.0,4.0,NA\n1,Gout in men,NA,NA,NaN,0.5\n"
+    [document] = read(file_of(tmp_path, "t.csv", table))
+    assert document.annotations == {"table": [Mention("Gout", ((0, 4),)), Mention("NA", score=0.5)]}
+
+
+def test_a_cell_that_is_no_number_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"line 2: the end must be a whole number, and not “4\.5”"):
+        read(file_of(tmp_path, "t.csv", "id,text,mention,start,end\n1,Gout in men,Gout,0,4.5\n"))
