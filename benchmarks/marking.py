@@ -35,10 +35,6 @@ def start_round(admin: Admin, plan: dict[str, object], team: list[Guest]) -> lis
     return turns
 
 
-def median_ms(turns: list[Iterator[object]]) -> float:
-    return 1000 * median(seconds(partial(next, turns[step % len(turns)])) for step in range(300))
-
-
 def _a_second(turns: list[Iterator[object]]) -> float:
     start = time.perf_counter()
 
@@ -50,8 +46,9 @@ def _a_second(turns: list[Iterator[object]]) -> float:
 
 
 def submitting(admin: Admin, team: list[Guest]) -> Figures:
-    alone = start_round(admin, PLANS["everyone does all"], team[:1])
-    yield "Submit three spans and get the next item, median", f"{median_ms(alone):.1f} ms"
+    [alone] = start_round(admin, PLANS["everyone does all"], team[:1])
+    spent = median(seconds(partial(next, alone)) for _ in range(300))
+    yield "Submit three spans and get the next item, median", f"{1000 * spent:.1f} ms"
     for name, plan in islice(PLANS.items(), 2):
         rate = _a_second(start_round(admin, plan, team))
         yield f"The same, a second, from {len(team)} annotators: {name}", f"{rate:.0f}"

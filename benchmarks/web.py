@@ -13,7 +13,7 @@ from benchmarks.tools import DATA, Figures, seconds, titles
 from tests.live.people import Admin, Guest, Person
 from tests.live.site import Program, new_site
 
-_PAGES = (
+PAGES = (
     "",
     "texts/",
     "people/",
@@ -50,9 +50,9 @@ def measure(folder: Path) -> Figures:
         for extension in ("jsonl", "csv"):
             export = partial(admin.get, f"{admin.study}releases/1/gold.{extension}")
             yield f"Download that release as {extension}", f"{seconds(export):.2f} s"
-        pages = page_ms(admin)
+        pages = {page: median(seconds(partial(admin.get, admin.study + page)) for _ in range(5)) for page in PAGES}
         slowest = max(pages, key=pages.__getitem__)
-        yield f"The coordinator's slowest page ({slowest})", f"{pages[slowest]:.0f} ms"
+        yield f"The coordinator's slowest page ({slowest})", f"{1000 * pages[slowest]:.0f} ms"
         admin.start_study("\n".join(many[:10_000]), task="span")
         team = annotators(admin, 16)
         yield from submitting(admin, team)
@@ -72,10 +72,6 @@ def _job(admin: Admin, path: str, **form: str) -> str:
     admin.wait()
     admin.wait("results")
     return f"{time.perf_counter() - start:.1f} s"
-
-
-def page_ms(admin: Admin) -> dict[str, float]:
-    return {page: 1000 * median(seconds(partial(admin.get, admin.study + page)) for _ in range(5)) for page in _PAGES}
 
 
 def _answering(admin: Admin, texts: list[str]) -> Figures:
