@@ -2,7 +2,7 @@ from allauth.account import views as allauth
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 from django.urls.converters import IntConverter
 
-from annotate.api.answers import AnswerView
+from annotate.api.answers import AnswerView, WaitingView
 from annotate.api.concepts import ConceptsView
 from annotate.views import (
     accounts,
@@ -142,5 +142,6 @@ urlpatterns = [
     path("surveys/<number:member_id>/feedback/<number:number>/", survey.feedback, name="feedback"),
     path("surveys/<number:member_id>/thanks/", survey.thanks, name="thanks"),
     path("api/surveys/<number:member_id>/answers/<number:position>/", AnswerView.as_view(), name="save_answer"),
+    path("api/surveys/<number:member_id>/waiting/", WaitingView.as_view(), name="waiting_items"),
     path("api/surveys/<number:member_id>/concepts/", ConceptsView.as_view(), name="search_concepts"),
 ]

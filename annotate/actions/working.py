@@ -1,6 +1,7 @@
 """Working through a round one item at a time: practice first, and then whatever is assigned."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -41,6 +42,15 @@ class Finished:
 def take_turn(*, annotator: Member) -> Turn:
     current = unlocked_round(annotator)
     return _turn(annotator, current, _stint_of(annotator, current))
+
+
+def has_work(annotator: Member) -> bool:
+    """Whether a turn would give them an item. None is taken: an unattended page would keep it from the others."""
+    with transaction.atomic(), suppress(InputError):
+        turn = take_turn(annotator=annotator)
+        transaction.set_rollback(True)
+        return turn.answer is not None
+    return False
 
 
 @prepared

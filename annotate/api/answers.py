@@ -1,4 +1,4 @@
-"""Saving an answer, and going back to an earlier one."""
+"""Saving an answer, going back to an earlier one, and asking for more."""
 
 from django.db.models import QuerySet
 from django.http import Http404
@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.actions.answers import Save, StaleSaveError, save_answer
-from annotate.actions.working import finish_item
+from annotate.actions.working import finish_item, has_work
 from annotate.api.annotators import AnnotatorView
 from annotate.models import Item
 from annotate.models.prepared import prepared
@@ -71,3 +71,8 @@ class AnswerView(AnnotatorView):
         if answer is None:
             raise Http404
         return Response(answer_json(me, answer))
+
+
+class WaitingView(AnnotatorView):
+    def get(self, request: Request, member_id: int) -> Response:
+        return Response({"waiting": has_work(self.annotator(member_id))})

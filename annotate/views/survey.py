@@ -86,6 +86,7 @@ def _bench(me: Member, current: Round, context: dict[str, object]) -> dict[str, 
         "practice": study.practice_count,
         "scope": context["draft_scope"],
         "answers_url": reverse("save_answer", args=[me.pk, 0]).removesuffix("0/"),
+        "waiting_url": reverse("waiting_items", args=[me.pk]),
         "concepts_url": reverse("search_concepts", args=[me.pk]),
     }
     return {"start": start, "keys": WORKBENCH_KEYS.items()}

@@ -4,6 +4,8 @@ import { claimActiveTime } from "./active-time.js";
 import { Autosave, storedDrafts } from "./autosave.js";
 import { TROUBLES, conflictNotice, refusalNotice } from "./conflicts.js";
 
+const LOOK_FOR_MORE_MS = 15_000;
+
 const byId = (id) => document.getElementById(id);
 const control = (name) => document.querySelector(`[data-do=${name}]`);
 const settings = JSON.parse(byId("start").textContent);
@@ -41,7 +43,7 @@ function fill({ typed, nothing_here, unsure: isUnsure, note: words }) {
 function show(next) {
   item = next;
   complaint = null;
-  byId("feedback").hidden = true;
+  byId("feedback").hidden = byId("more").hidden = true;
   byId("item").hidden = byId("finishing").hidden = !item;
   byId("end").hidden = Boolean(item);
   save = item && saveFor(urlOf(item.position), item.revision);
@@ -143,6 +145,16 @@ function step(direction) {
   });
 }
 
+/** Items may be added, or return to the pool, after someone has finished. */
+async function lookForMore() {
+  if (byId("end").hidden || document.hidden) return;
+  const reply = await fetch(settings.waiting_url).then((response) => response.json()).catch(() => null);
+  if (!reply?.waiting || byId("end").hidden) return;
+  byId("end").hidden = true;
+  byId("more").hidden = false;
+  byId("more").focus();
+}
+
 const toggle = (box) => box && !box.disabled && box.click();
 const commands = {
   ...editor.commands,
@@ -175,6 +187,8 @@ document.addEventListener("keydown", (event) => {
 for (const field of [nothing, unsure, note]) field?.addEventListener("input", edited);
 addEventListener("online", () => saves.forEach((each) => each.flush()));
 document.addEventListener("visibilitychange", () => document.hidden && saves.forEach((each) => each.sendLastWords()));
+document.addEventListener("visibilitychange", lookForMore);
+setInterval(lookForMore, LOOK_FOR_MORE_MS);
 addEventListener("beforeunload", (event) => [...saves.values()].some(({ state }) => state in TROUBLES) && event.preventDefault());
 
 turn = settings.turn;

@@ -43,6 +43,7 @@ ROUTES = {
     "preview": ("GET POST", MANAGERS),
     "vocabulary": ("GET", STAFF),
     "concept": ("GET", STAFF),
+    "waiting_items": ("GET", {"guest"}),
     "search_concepts": ("GET", {"guest"}),
     "add_vocabulary": ("GET POST", MANAGERS),
     "download_vocabulary": ("POST", MANAGERS),
@@ -181,7 +182,7 @@ def site(coordinator, guest):
     }
     special = {
         name: {"member_id": guest.pk}
-        for name in ("survey", "submit", "thanks", "save_answer", "search_concepts", "feedback")
+        for name in ("survey", "submit", "thanks", "save_answer", "waiting_items", "search_concepts", "feedback")
     }
     special |= {"resume": {"token": guest.token}, "dismiss": {"member_id": people["adjudicator"].pk}}
 

@@ -255,3 +255,20 @@ def test_a_submitted_vote_cannot_be_skipped_away():
     finish(annotator, GOUT)
     with pytest.raises(InputError, match="cannot be skipped"):
         finish(annotator, GOUT, item=me.study.items.get(position=1), skip=True)
+
+
+def test_asking_for_more_takes_nothing_from_the_pool():
+    me, (first, second) = team(2, 1, Plan(overlap=1))
+
+    def waiting():
+        return browser_of(first).get(reverse("waiting_items", args=[first.pk])).json()["waiting"]
+
+    finish(first, GOUT)
+    assert not waiting()
+    add_texts(me, "Gout again")
+    assert waiting()
+    assert turn_of(second).answer.item.text == "Gout again"
+    assert not waiting()
+    add_texts(me, "Gout once more")
+    studies.set_round_closed(by=me, closed=True)
+    assert not waiting()

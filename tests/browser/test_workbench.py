@@ -1,4 +1,5 @@
 import json
+from itertools import permutations
 
 import pytest
 from playwright.sync_api import expect
@@ -196,3 +197,33 @@ def test_titles_one_at_a_time_with_completion(begin):
     expect(bench.text).to_have_text(TEXTS[1])
     press(bench.page, "Back")
     expect(bench.page.locator("#box")).to_have_value("Ovarian cancer\n")
+
+
+def test_someone_who_has_finished_is_told_of_new_items(begin, admin):
+    bench = begin(["Nothing of note"])
+    bench.page.clock.install()
+    bench.page.reload()
+    expect(bench.text).to_be_focused()
+    bench.keys("0", "Control+Enter")
+    expect(bench.page.locator("#end")).to_be_visible()
+    admin.post(admin.post(f"{admin.study}texts/", file=("more.txt", b"Gout in men")))
+    admin.wait()
+    bench.page.clock.fast_forward(15_000)
+    bench.page.get_by_role("link", name="Carry on").click()
+    expect(bench.text).to_have_text("Gout in men")
+
+
+@pytest.mark.parametrize("device", [{}, {"viewport": PHONE}], ids=["desktop", "phone"])
+def test_the_tags_of_short_words_are_whole_and_apart(begin, device):
+    bench = begin(["MS or MI in a man on ASA at 9 am, by CT or US"], labels="Disease or syndrome", device=device)
+    for word in ("MS", "MI", "ASA", "9", "CT", "US"):
+        bench.drag(word)
+    expect(bench.mentions).to_have_count(6)
+    tags = bench.page.locator("#marks .bar").evaluate_all(
+        "tags => tags.map(tag => ({ ...tag.getBoundingClientRect().toJSON(), cut: tag.scrollWidth - tag.clientWidth }))"
+    )
+    assert [tag["cut"] for tag in tags] == [0] * 6
+    assert not [
+        (a, b) for a, b in permutations(tags, 2) if a["top"] == b["top"] and a["left"] <= b["left"] < a["right"]
+    ]
+    assert bench.page.locator(".sheet").evaluate("sheet => sheet.scrollWidth - sheet.clientWidth") == 0

@@ -5,6 +5,23 @@ import { firstWhere } from "./text.js";
 
 const LANE_PX = 16;
 const MOST_LANES = 8;
+const TAG_FONT = "600 10.5px/12px system-ui, sans-serif";
+const TAG_PADDING_PX = 7;
+const WIDEST_TAG_PX = 200;
+// Less than the text's usual letter, so that a tag is given room enough.
+const LETTER_PX = 7;
+
+const captionOf = (mark) => [mark.concepts.length && "✓", mark.label, ...attributesOf(mark)].filter(Boolean).join(" ");
+const tagOf = (mark, span) => (span === mark.spans[0] ? captionOf(mark) : `… ${captionOf(mark)}`);
+const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: TAG_FONT });
+const widths = new Map([["", 0]]);
+
+/** The tag of a mark's last piece is shown whole, even where it is wider than its words. */
+function tagWidth(mark) {
+  const tag = tagOf(mark, mark.spans.at(-1));
+  if (!widths.has(tag)) widths.set(tag, Math.min(Math.ceil(ruler.measureText(tag).width) + TAG_PADDING_PX, WIDEST_TAG_PX));
+  return widths.get(tag);
+}
 
 export class Drawing {
   marks = null;
@@ -14,6 +31,7 @@ export class Drawing {
 
   constructor(element, layer, colourOf) {
     Object.assign(this, { element, layer, colourOf, sheet: element.parentElement });
+    layer.style.font = TAG_FONT;
     this.sheet.addEventListener("scroll", () => this.draw(), { passive: true });
     new ResizeObserver(() => this.draw()).observe(element);
   }
@@ -57,7 +75,7 @@ export class Drawing {
     for (const mark of this.marks.all.toSorted((a, b) => endOf(a) - endOf(b) || b.spans[0][0] - a.spans[0][0])) {
       const free = ends.findIndex((end) => end <= mark.spans[0][0]);
       const lane = free < 0 ? ends.length : free;
-      ends[lane] = endOf(mark);
+      ends[lane] = Math.max(endOf(mark), mark.spans.at(-1)[0] + Math.ceil(tagWidth(mark) / LETTER_PX));
       this.#lanes.set(mark, lane % MOST_LANES);
     }
     this.element.style.setProperty("--lanes", Math.min(Math.max(ends.length, 1), MOST_LANES));
@@ -68,6 +86,7 @@ export class Drawing {
     if (!this.marks || !this.sheet.offsetParent) return;
     const view = this.sheet.getBoundingClientRect();
     const origin = this.layer.getBoundingClientRect();
+    const right = view.left + this.sheet.clientWidth;
     const first = this.unitAt(0, view.top - MOST_LANES * LANE_PX);
     const last = this.unitAt(Infinity, view.bottom + LANE_PX) + 1;
     const shapes = [];
@@ -80,12 +99,16 @@ export class Drawing {
     for (const mark of this.marks.all) {
       const colour = `colour-${this.colourOf(mark.label)}`;
       const state = (mark.spans.length > 1 ? " piece" : "") + (mark === this.marks.selected ? " selected" : "");
-      const caption = [mark.concepts.length && "✓", mark.label, ...attributesOf(mark)].filter(Boolean).join(" ");
-      for (const [start, end] of mark.spans.filter(([start, end]) => start < last && end > first)) {
-        for (const box of this.rectangles([Math.max(start, first), Math.min(end, last)]).filter((box) => box.width)) {
+      for (const span of mark.spans.filter(([start, end]) => start < last && end > first)) {
+        const boxes = this.rectangles([Math.max(span[0], first), Math.min(span[1], last)]).filter((box) => box.width);
+        for (const box of boxes) {
           shape(`tint ${colour}`, box, box.top, `${box.height}px`);
-          const bar = shape(`bar ${colour}${state}`, box, box.bottom + this.#lanes.get(mark) * LANE_PX, "");
-          Object.assign(bar, { mark, title: caption, textContent: start === mark.spans[0][0] ? caption : `… ${caption}` });
+          const width = Math.max(box.width, span === mark.spans.at(-1) && box === boxes[0] ? tagWidth(mark) : 0);
+          const left = width > box.width ? Math.min(box.left, right - width) : box.left;
+          const bar = shape(`bar ${colour}${state}`, { left, width }, box.bottom + this.#lanes.get(mark) * LANE_PX, "");
+          Object.assign(bar, { mark, title: captionOf(mark), textContent: tagOf(mark, span) });
+          bar.style.setProperty("--words-left", `${box.left - left}px`);
+          bar.style.setProperty("--words-width", `${box.width}px`);
         }
       }
     }
