@@ -107,8 +107,6 @@ def _positions(current: Round, places: list[int]) -> list[int]:
 
 def _from_pool(annotator: Member, current: Round, stint: Stint) -> Item | None:
     """Join the partner with whom they share least. Rather than unbalance the pairs, begin a new item."""
-    # One annotator at a time, or two would be given the same opening.
-    [locked] = _lock_round(current.pk)
     _reclaim_abandoned(current)
     others = {other.annotator_id: other for other in _other_stints(annotator.pk, current.pk)}
     shared = {pk: stint.partners.get(pk, 0) + other.partners.get(annotator.pk, 0) for pk, other in others.items()}
@@ -126,6 +124,8 @@ def _from_pool(annotator: Member, current: Round, stint: Stint) -> Item | None:
                 return opening.item
         return None
 
+    # From here one annotator at a time, or two would be given the same opening.
+    [locked] = _lock_round(current.pk)
     if item := join(lambda count: count <= fewest + 1):
         return item
     item, cursor = _advance(annotator, current, locked.cursor, seed=current.pk)
