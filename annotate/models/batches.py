@@ -1,7 +1,7 @@
 """Reading and writing many rows in short steps. On SQLite, a long read or write blocks every save."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from operator import attrgetter, itemgetter
 from typing import Any, TypeVar
 
@@ -11,6 +11,7 @@ from annotate.models.fields import ValueField
 
 Row = TypeVar("Row")
 _COPY_BLOCK = 1 << 16
+_COPY_ESCAPES = {"\\": r"\\", "\t": r"\t", "\n": r"\n", "\r": r"\r"}
 
 
 def in_batches(rows: "models.QuerySet[Any, Row]", size: int = 500) -> Iterator[list[Row]]:
@@ -31,7 +32,7 @@ def insert_rows(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> No
     columns = [_column(field, rows) for field in fields]
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            lines = map("\t".join, zip(*(map(_for_copy, column) for column in columns), strict=True))
+            lines = map("\t".join, zip(*map(_for_copy, columns), strict=True))
             with connection.wrap_database_errors:
                 cursor.copy_expert(f"COPY {target} FROM STDIN", io.StringIO("\n".join(lines) + "\n"), _COPY_BLOCK)
         else:
@@ -39,13 +40,18 @@ def insert_rows(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> No
             cursor.executemany(f"INSERT INTO {target} VALUES ({blanks})", list(zip(*columns, strict=True)))
 
 
-def _column(field: "models.Field[Any, Any]", rows: Sequence[dict[str, Any]]) -> Iterable[object]:
+def _column(field: "models.Field[Any, Any]", rows: Sequence[dict[str, Any]]) -> list[Any]:
     values = map(itemgetter(field.attname), rows)
-    return map(field.get_prep_value, values) if isinstance(field, ValueField) else values
+    return list(map(field.get_prep_value, values) if isinstance(field, ValueField) else values)
 
 
-def _for_copy(value: object) -> str:
+def _for_copy(column: list[Any]) -> list[str]:
     """In the text format of PostgreSQL's COPY."""
-    if not isinstance(value, str):
-        return r"\N" if value is None else str(value)
-    return value.replace("\\", r"\\").replace("\t", r"\t").replace("\n", r"\n").replace("\r", r"\r")
+    cells = list(map(str, column))
+    whole = "".join(cells)
+    for special, escape in _COPY_ESCAPES.items():
+        if special in whole:
+            cells = [cell.replace(special, escape) for cell in cells]
+    if None in column:
+        return [r"\N" if value is None else cell for value, cell in zip(column, cells, strict=True)]
+    return cells

@@ -3,7 +3,6 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from hashlib import blake2b
 from tempfile import TemporaryFile
 
 import msgspec
@@ -62,7 +61,7 @@ def gathered(records: Iterable[Record], source: Source, *, by_text: bool = True)
 
 def checked(records: Iterable[Record], source: Source) -> Iterator[Document]:
     """Enforce the limits, and let each id through once."""
-    seen: dict[str, bytes] = {}
+    seen: dict[str, int] = {}
     textless = 0
     for line, document in records:
         if not document.text.strip() and not (document.id and document.annotations):
@@ -73,7 +72,7 @@ def checked(records: Iterable[Record], source: Source) -> Iterator[Document]:
         textless += not document.text and any(m.spans for answer in document.annotations.values() for m in answer)
         if problem := _problem(document):
             raise source.error(problem, line)
-        digest = blake2b(msgspec.json.encode((document.text, document.annotations)), digest_size=8).digest()
+        digest = hash(msgspec.json.encode((document.text, document.annotations)))
         if document.id not in seen:
             seen[document.id] = digest
             yield _with_standard_split(document)
@@ -97,7 +96,9 @@ def _with_standard_split(document: Document) -> Document:
 def _problem(document: Document) -> str | None:
     if len(document.text) > limits.ITEM_CHARACTERS:
         return f"an item may hold at most {limits.ITEM_CHARACTERS:,} characters; this has {len(document.text):,}."
-    names = {"id": document.id, **{key: str(document.meta.get(key, "")) for key in ("group", "genre", "split")}}
+    names = {"id": document.id}
+    if document.meta:
+        names |= {key: str(document.meta.get(key, "")) for key in ("group", "genre", "split")}
     for key, name in names.items():
         if len(name) > limits.NAME_CHARACTERS:
             return f"the {key} {excerpt(name)} is longer than {limits.NAME_CHARACTERS} characters."

@@ -32,7 +32,7 @@ def claims(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Record]:
-    unknown_keys: set[str] = set()
+    seen_keys = set(_Line.__struct_fields__)
     for number, line in enumerate(source.lines(), 1):
         if line.isspace():
             continue
@@ -49,8 +49,8 @@ def read(source: Source) -> Iterator[Record]:
             ) from None
         except InputError as error:
             raise source.error(f"{error}.", number) from None
-        for key in sorted(_decode_keys(line).keys() - _Line.__struct_fields__ - unknown_keys):
-            unknown_keys.add(key)
+        for key in sorted(_decode_keys(line).keys() - seen_keys):
+            seen_keys.add(key)
             source.note(f"the key “{key}” was not read. Keys of your own belong in “meta”.", number)
         yield number, Document("" if record.id is None else str(record.id), record.text, record.meta or {}, answers)
 

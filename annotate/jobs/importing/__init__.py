@@ -50,12 +50,20 @@ def import_file(attempt: Attempt) -> None:
 
 
 def _row(result: Import, arrival: Arrival) -> dict[str, object]:
-    document = arrival.document
-    meta = dict(document.meta)
-    details = {field: "" if (value := meta.pop(field, None)) is None else str(value) for field in DETAILS}
+    document, meta = arrival.document, dict(arrival.document.meta)
+    row = {
+        "study_id": result.study_id,
+        "imported_in_id": result.pk,
+        "position": arrival.position,
+        "key": document.id,
+        "text": document.text,
+        "digest": arrival.digest,
+        "meta": meta,
+    }
+    for field in DETAILS:
+        row[field] = "" if (value := meta.pop(field, None)) is None else str(value)
     # These are facts about the file's annotations, and not about the item.
     meta.pop("voters", None)
     meta.pop(FAILURE, None)
     meta.pop(TRACE, None)
-    place = {"study_id": result.study_id, "imported_in_id": result.pk, "position": arrival.position}
-    return {**place, **details, "key": document.id, "text": document.text, "digest": arrival.digest, "meta": meta}
+    return row
