@@ -34,7 +34,7 @@ def read(files: Sequence[Source], source: Source) -> Iterator[Record]:
     texts = {file.base_name: file for file in files if file.extension == ".txt" and len(files) > 1}
     for file in (file for file in files if file.extension in _OF_OUTPUTS or len(files) == 1):
         if reader := _reader(file):
-            found = gathered(reader, file)
+            found = gathered(reader(file), file)
         elif file.start.strip() in (b"", b"[]"):
             found = iter([(0, Document("", "", {}, {"": []}))])
         else:
