@@ -31,10 +31,11 @@ print(json.dumps([time.process_time() - start, model.probas_.sort_index().sort_i
 
 
 def measure(folder: Path) -> Figures:
+    # The commands come first, because a child's peak memory is never less than this process's.
+    yield from _at_size(folder)
     yield from _on_the_crowd(folder)
     yield from _on_simulated_teams()
     yield from _against_crowd_kit()
-    yield from _at_size(folder)
 
 
 def _read(path: Path) -> list[Document]:
@@ -97,6 +98,7 @@ def _at_size(folder: Path) -> Figures:
     commands = {
         "consensus": consensus,
         "consensus by reliability": (*consensus, "--rule", "reliability"),
+        "consensus --compare": (*consensus, "--compare"),
         "agree": ("agree",),
     }
     for task in ("lists", "spans"):
@@ -106,6 +108,8 @@ def _at_size(folder: Path) -> Figures:
             texts = enumerate(titles(int(path.stem)))
             write_documents((_answered(str(number), text, task, random) for number, text in texts), path)
         for name, command in commands.items():
+            if task == "spans" and "--compare" in command:
+                continue
             (small, _), (large, finished) = (_timed(*command, path, "--vocab", vocab) for path in files)
             figure = f"{large:.1f} CPU s, {finished.megabytes:.0f} MB; {large / small:.1f} times 10,000"
             yield f"{name}: 100,000 titles, 6 annotators, {task}", figure

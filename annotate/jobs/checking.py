@@ -1,7 +1,7 @@
 from django.utils import timezone
 
 from annotate.jobs.attempts import Attempt
-from annotate.jobs.refreshing import refresh_stale_items
+from annotate.jobs.fitting import refresh_gold
 from annotate.models import ConsistencyCheck
 from annotate.models.batches import in_batches
 from evaluation.consistency import Check
@@ -10,7 +10,7 @@ from evaluation.consistency import Check
 def check_consistency(attempt: Attempt) -> None:
     """If the study changes meanwhile, the result is out of date at once, and its page says so."""
     result = ConsistencyCheck.objects.get(job=attempt.job)
-    study = refresh_stale_items(attempt)
+    study = refresh_gold(attempt)
     check = Check(study.open_vocabulary())
     attempt.expect(2 * study.fresh_consensus.count(), "steps")
     for rows in in_batches(study.fresh_consensus):
