@@ -10,10 +10,12 @@ from django.core.files import File
 from django.db import transaction
 from django.db.models import Q
 
+from annotate.actions.analyses import start_analyses
 from annotate.actions.history import record_event
 from annotate.actions.studies import lock_study
 from annotate.models import Export, Import, Job, Member, Release, Report, Run, StoredVocabulary, Study, Upload
 from annotate.models.exports import ExportChoices
+from annotate.models.material import Choice
 from corpus.archives import refuse_above
 from corpus.errors import InputError, choose
 from corpus.formats.reading import Reading
@@ -166,6 +168,7 @@ def start_report(*, by: Member, release: Release, run: Run | None) -> Report:
 def report_on_latest(*, by: Member) -> None:
     """Have the results ready before anyone asks. Call this while holding the study's lock."""
     if release := by.study.latest_release:
+        start_analyses(by=by, choice=Choice(release, tuple(by.study.finished_runs[:1])))
         start_report(by=by, release=release, run=by.study.latest_run)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from django.db import InterfaceError, OperationalError
 
 from annotate.jobs import (
+    analysing,
     checking,
     comparing_releases,
     comparing_rules,
@@ -43,6 +44,7 @@ HANDLERS: dict[str, Callable[[Attempt], None]] = {
     Job.Kind.RUN: recognizing.finish_run,
     Job.Kind.RUN_CHUNK: recognizing.recognize_chunk,
     Job.Kind.REPORT: reporting.compute_report,
+    Job.Kind.ANALYSE: analysing.compute_result,
     Job.Kind.SWEEP: sweeping.sweep,
 }
 

@@ -177,6 +177,7 @@ class Migration(migrations.Migration):
                             ("run", "Running the recognizer"),
                             ("run chunk", "Run Chunk"),
                             ("report", "Computing results"),
+                            ("analyse", "Computing results"),
                             ("sweep", "Sweep"),
                         ],
                         max_length=20,
@@ -1063,6 +1064,45 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="StoredResult",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("analysis", models.CharField(max_length=40)),
+                ("runs", models.CharField(blank=True, max_length=200)),
+                ("shape", models.CharField(max_length=32)),
+                ("setting", models.CharField(max_length=32)),
+                ("content", models.TextField(blank=True)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.job"
+                    ),
+                ),
+                (
+                    "release",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="results", to="annotate.release"
+                    ),
+                ),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.member"
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="results", to="annotate.study"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="StoredVocabulary",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1122,6 +1162,24 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.studyvocabulary"
             ),
+        ),
+        migrations.CreateModel(
+            name="TaggedItems",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=20)),
+                ("count", models.PositiveIntegerField()),
+                ("positions", models.BinaryField()),
+                (
+                    "result",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rows",
+                        to="annotate.storedresult",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Upload",
@@ -1540,6 +1598,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="release",
             constraint=models.UniqueConstraint(fields=("study", "number"), name="one_release_for_each_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="taggeditems",
+            constraint=models.UniqueConstraint(fields=("result", "key"), name="each_tag_once_in_a_result"),
         ),
         migrations.AddConstraint(
             model_name="trainedmodel",

@@ -1,5 +1,6 @@
 from annotate.models.accounts import User
 from annotate.models.adjudication import Comment, Decision, OpenDispute, Seat
+from annotate.models.analyses import StoredResult, TaggedItems
 from annotate.models.answers import Answer, Revision
 from annotate.models.checks import ChangedItem, ConsistencyCheck, ReleaseComparison
 from annotate.models.cleaning import ChangeGroup, ChangePlace, Correction, ItemPhrases
@@ -63,9 +64,11 @@ __all__ = [
     "Seat",
     "Stint",
     "StoredFit",
+    "StoredResult",
     "StoredVocabulary",
     "Study",
     "StudyVocabulary",
+    "TaggedItems",
     "TrainedModel",
     "Upload",
     "User",

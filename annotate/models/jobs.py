@@ -25,6 +25,7 @@ class Job(models.Model):
         RUN = "run", "Running the recognizer"
         RUN_CHUNK = "run chunk"
         REPORT = "report", "Computing results"
+        ANALYSE = "analyse", "Computing results"
         SWEEP = "sweep"
 
     class State(models.TextChoices):

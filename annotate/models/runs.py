@@ -6,7 +6,7 @@ from annotate.models.fields import ValueField
 from annotate.models.jobs import JobResult
 from corpus.documents import Mention
 from corpus.traces import Trace
-from recognizers import RECOGNIZERS, make_recognizer
+from recognizers import RECOGNIZERS, make_recognizer, methods
 from recognizers.interface import Outcome, Recognizer, Switch
 from vocabulary.adjustments import Adjuster, Adjustments
 from vocabulary.lookup import Vocabulary
@@ -56,6 +56,11 @@ class Run(JobResult):
     @property
     def _known_switches(self) -> tuple[Switch, ...]:
         return RECOGNIZERS[self.recognizer].switches if self.recognizer in RECOGNIZERS else ()
+
+    @property
+    def can_be_tried(self) -> bool:
+        """Whether its recognizer can be run again here, and so explain itself."""
+        return self.options is not None and self.recognizer in methods() and not methods()[self.recognizer].program
 
     def open_vocabulary(self) -> Vocabulary | None:
         return self.vocabulary.opened if self.vocabulary else None

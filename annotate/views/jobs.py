@@ -10,6 +10,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from annotate.access import needs_role
 from annotate.actions.jobs import cancel_job
 from annotate.models import Heartbeat, Import, Job, Member, Role, Study
+from annotate.views.pages import number_in
 
 _K = Job.Kind
 _WATCHED = {
@@ -26,6 +27,7 @@ _WATCHED = {
     "vocabulary": (_K.COMPILE,),
     "runs": (_K.COMPILE, _K.TRAIN, _K.RUN),
     "results": (_K.FREEZE, _K.REPORT),
+    "analyses": (_K.FREEZE, _K.ANALYSE),
 }
 
 
@@ -42,15 +44,17 @@ class Activity:
     retry_upload: int | None = None
     # The gold stays in view meanwhile, so the page does not wait for this.
     awaits_fit: bool = False
+    # The one job that the page waits for, where others of its kind are no concern of it.
+    only: int | None = None
 
     @property
     def is_busy(self) -> bool:
         return bool(self.active or self.stale_items)
 
 
-def activity_of(study: Study, section: str) -> Activity:
+def activity_of(study: Study, section: str, only: int | None = None) -> Activity:
     """Call this before reading what the jobs produce. A job that ends in between then still reloads the page."""
-    jobs = study.jobs.order_by("pk")
+    jobs = study.jobs.order_by("pk") if only is None else study.jobs.filter(pk=only)
     kinds = (*_WATCHED[section], _K.FIT) if study.awaits_fit and _K.REFRESH in _WATCHED[section] else _WATCHED[section]
     active = list(jobs.filter(kind__in=_WATCHED[section], state__in=Job.ACTIVE).exclude(kind=_K.REFRESH))
     latest = [job for kind in kinds if (job := jobs.filter(kind=kind).last())]
@@ -64,6 +68,7 @@ def activity_of(study: Study, section: str) -> Activity:
         Heartbeat.alive().exists(),
         Import.objects.filter(job__in=abandoned).values_list("upload", flat=True).first(),
         study.awaits_fit and _K.REFRESH in _WATCHED[section],
+        only,
     )
 
 
@@ -73,7 +78,7 @@ def activity(request: HttpRequest, me: Member) -> HttpResponse:
     section = request.GET.get("section", "study" if me.is_coordinator else "consensus")
     if section not in _WATCHED or not (me.is_coordinator or _WATCHED[section] in ((_K.REFRESH,), (_K.CHECK,))):
         raise Http404
-    current = activity_of(me.study, section)
+    current = activity_of(me.study, section, number_in(request, "only"))
     if not current.is_busy:
         return HttpResponseClientRefresh()
     return render(request, "parts/activity.html", {"study": me.study, "activity": current})

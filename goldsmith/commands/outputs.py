@@ -1,5 +1,6 @@
 """The options and the printing that the commands share."""
 
+import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from typing import Any
 import click
 import msgspec
 
+from annotate.rendering.blocks import Section
 from corpus.documents import Document
 from corpus.errors import InputError
 from corpus.files import check_writable, replacing
@@ -83,6 +85,12 @@ def writing_traces(path: Path | None) -> Iterator[Callable[[str, Trace | None], 
 
 def print_json(value: object) -> None:
     click.echo(msgspec.json.format(msgspec.json.encode(value)))
+
+
+def print_sections(sections: Iterable[Section]) -> None:
+    from annotate.rendering.writers.terminal import write_text
+
+    click.echo(write_text(sections, shutil.get_terminal_size((120, 0)).columns))
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

@@ -23,3 +23,5 @@ document.addEventListener("click", ({ target }) => {
   const tick = !boxes.every((box) => box.checked);
   boxes.forEach((box) => (box.checked = tick));
 });
+
+document.querySelector("[data-send-at-once]")?.requestSubmit();

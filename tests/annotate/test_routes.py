@@ -115,6 +115,9 @@ ROUTES = {
     "run_model": ("GET POST", MANAGERS),
     "download_model": ("GET", MANAGERS),
     "results": ("GET POST", MANAGERS_WHO_SEE),
+    "analysis": ("GET POST", MANAGERS_WHO_SEE),
+    "analysis_items": ("GET", MANAGERS_WHO_SEE),
+    "download_block": ("GET", MANAGERS_WHO_SEE),
     "activity": ("GET", STAFF),
     "cancel": ("POST", MANAGERS),
 }
@@ -179,6 +182,7 @@ def site(coordinator, guest):
         "place": 0,
         "content": "answers",
         "extension": "csv",
+        "analysis": "corpus",
     }
     special = {
         name: {"member_id": guest.pk}
@@ -188,7 +192,11 @@ def site(coordinator, guest):
 
     def url(route, **changed):
         values = usual | special.get(route, {}) | changed
-        return reverse(route, kwargs={name: values[name] for name in dict(all_routes())[route]}, query={"id": "X:1"})
+        return reverse(
+            route,
+            kwargs={name: values[name] for name in dict(all_routes())[route]},
+            query={"id": "X:1", "name": "corpus"},
+        )
 
     return SimpleNamespace(people=people, url=url)
 

@@ -11,17 +11,12 @@ from annotate.rendering.marks import marked_text
 from annotate.views.pages import study_page
 from corpus.errors import InputError
 from corpus.traces import Trace
-from recognizers import methods
 from recognizers.interface import Outcome, failed
 from recognizers.outcomes import outcomes
 
 # The recognizer works within the request, so these bound its time.
 LONGEST_TRIAL = 5_000
 _LONGEST_EXPLAINED = 20_000
-
-
-def can_be_tried(run: Run) -> bool:
-    return run.options is not None and run.recognizer in methods() and not methods()[run.recognizer].program
 
 
 def trial(run: Run, sentence: str) -> dict[str, object]:
@@ -57,7 +52,7 @@ def _explanation(run: Run, text: str, outcome: Outcome, trace: Trace | None) -> 
 @needs_role(Role.COORDINATOR)
 def try_sentence(request: HttpRequest, me: Member, number: int) -> HttpResponse:
     run = get_object_or_404(me.study.runs, number=number)
-    if not can_be_tried(run):
+    if not run.can_be_tried:
         raise Http404
     context = trial(run, request.POST.get("sentence", ""))
     return render(request, "runs/trial.html#result", {"study": me.study, **context})
@@ -71,7 +66,7 @@ def item(request: HttpRequest, me: Member, number: int, position: int) -> HttpRe
     text, trace, caveat = row.item.text, row.outcome.trace, ""
     if len(text) > _LONGEST_EXPLAINED:
         trace, caveat = None, f"Phrases and candidates are shown for items of up to {_LONGEST_EXPLAINED:,} characters."
-    elif not trace and not can_be_tried(run):
+    elif not trace and not run.can_be_tried:
         caveat = "This output came without phrases and candidates, and cannot be made again here."
     elif not trace and not row.failure:
         again = _traced(run, text)

@@ -17,7 +17,7 @@ from annotate.rendering.marks import marked_text
 from annotate.views.downloads import corpus_download, download_of
 from annotate.views.jobs import activity_of
 from annotate.views.pages import page_by_position, page_of, showing_refusals, study_page
-from annotate.views.runs.explaining import LONGEST_TRIAL, can_be_tried
+from annotate.views.runs.explaining import LONGEST_TRIAL
 from corpus.documents import Document
 from corpus.formats.metamap import writing as metamap
 from recognizers import offered
@@ -49,7 +49,7 @@ def run(request: HttpRequest, me: Member, number: int) -> HttpResponse:
     else:
         numbers, on_page = page_by_position(request, rows, chosen.item_count)
         context = {"page": numbers, "rows": [_shown(chosen, row, adjuster) for row in on_page]}
-    trying = {"can_try": can_be_tried(chosen), "longest_trial": LONGEST_TRIAL}
+    trying = {"can_try": chosen.can_be_tried, "longest_trial": LONGEST_TRIAL}
     return study_page(request, me, "runs/run.html", "runs", run=chosen, only_failed=only_failed, **trying, **context)
 
 

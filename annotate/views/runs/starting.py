@@ -10,7 +10,7 @@ from annotate.actions.jobs import draft_run, redraft_run, start_run
 from annotate.models import Member, Role, Run
 from annotate.views.forms import Form
 from annotate.views.pages import showing_refusals, study_page
-from annotate.views.runs.explaining import LONGEST_TRIAL, can_be_tried, trial
+from annotate.views.runs.explaining import LONGEST_TRIAL, trial
 from annotate.views.vocabulary.choosing import CodesField
 from recognizers import method_named
 from recognizers.interface import Switch
@@ -98,7 +98,7 @@ def settings_page(request: HttpRequest, me: Member, draft: Run) -> HttpResponse:
     """The form for a run's options and adjustments, on which a sentence can be tried with them."""
     form = RunForm.of(request, draft=draft)
     if request.POST.get("action") == "try":
-        if not can_be_tried(draft):
+        if not draft.can_be_tried:
             raise Http404
         problems = [error for errors in form.errors.values() for error in errors]
         context = {"problems": problems} if problems else trial(draft, request.POST.get("sentence", ""))
@@ -108,5 +108,5 @@ def settings_page(request: HttpRequest, me: Member, draft: Run) -> HttpResponse:
             start_run(by=me, draft=draft)
             return redirect("runs", me.study_id)
     summary = "" if draft.based_on else method_named(draft.recognizer).summary
-    context = {"form": form, "draft": draft, "summary": summary, "can_try": can_be_tried(draft)}
+    context = {"form": form, "draft": draft, "summary": summary, "can_try": draft.can_be_tried}
     return study_page(request, me, "runs/settings.html", "runs", **context, longest_trial=LONGEST_TRIAL)

@@ -1,0 +1,117 @@
+"""A release and some runs, read as the plain values that analyses take."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+from msgspec.structs import replace
+
+from annotate.models.batches import in_batches
+from annotate.models.consensus import Derived
+from annotate.models.items import ItemContent
+from annotate.models.releases import Release, ReleaseItem
+from annotate.models.runs import Run
+from evaluation.material import Material, Output, RunFacts, Setting, StudyItem
+from recognizers.interface import Recognizer
+from recognizers.outcomes import outcomes
+
+_ITEM_FIELDS = [f"item__{name}" for name in ItemContent._fields]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What a coordinator asks for the results of."""
+
+    release: Release
+    # In the order of their numbers.
+    runs: tuple[Run, ...] = ()
+
+
+def setting_of(choice: Choice) -> Setting:
+    """Every page of results asks for this, to see whether a stored result still holds. So it reads no items."""
+    release = choice.release
+    return Setting(
+        task=release.study.task,
+        rule=release.summary.rule,
+        runs=[_run_facts(run) for run in choice.runs],
+    )
+
+
+def _run_facts(run: Run) -> RunFacts:
+    return RunFacts(
+        number=run.number or 0,
+        name=", ".join([f"Run {run.number}: {run.recognizer}", *run.changed_settings]),
+        recognizer=run.recognizer,
+        options=run.options,
+        adjustments=run.adjustments,
+    )
+
+
+def _study_item(position: int, content: ItemContent, derived: Derived, outputs: dict[int, Output]) -> StudyItem:
+    return StudyItem(
+        position=position,
+        id=content.key,
+        text=content.text,
+        meta=content.as_document({}).meta,
+        gold=derived.gold,
+        typed=derived.typed,
+        cleaned=derived.cleaned,
+        independent=derived.independent,
+        outputs=outputs,
+    )
+
+
+def material_of(
+    choice: Choice, setting: Setting, *, traced: bool = False, advance: Callable[[int], None] = lambda items: None
+) -> Material:
+    release = choice.release
+
+    def items() -> Iterator[StudyItem]:
+        explainers = {run: run.make_recognizer() for run in choice.runs if traced and run.can_be_tried}
+        for batch in in_batches(_values(release.rows.all()), 200):
+            yield from _study_items(batch, choice, explainers if traced else None)
+            advance(len(batch))
+
+    vocabularies = {run.number or 0: run.open_vocabulary() for run in choice.runs}
+    return Material(setting, items, release.vocabulary.opened if release.vocabulary else None, vocabularies)
+
+
+def items_at(choice: Choice, positions: tuple[int, ...]) -> list[StudyItem]:
+    rows = choice.release.rows.filter(position__in=positions).order_by("position")
+    return _study_items(list(_values(rows)), choice, None)
+
+
+def _values(rows: QuerySet[ReleaseItem]) -> QuerySet[ReleaseItem, Any]:
+    return rows.values_list(*_ITEM_FIELDS, "position", "derived", named=True)
+
+
+def _study_items(rows: list[Any], choice: Choice, explainers: Mapping[Run, Recognizer] | None) -> list[StudyItem]:
+    """Without `explainers`, no output has a trace."""
+    positions = [row.position for row in rows]
+    stored = [(run, _outputs(run, positions, traced=explainers is not None)) for run in choice.runs]
+    items = []
+    for row in rows:
+        content, outputs = ItemContent._make(row[: len(_ITEM_FIELDS)]), {}
+        for run, found in stored:
+            if row.position <= run.item_count:
+                output = found.get(row.position) or Output()
+                if explainers and run in explainers:
+                    output = _explained(output, content.text, explainers[run])
+                outputs[run.number or 0] = output
+        items.append(_study_item(row.position, content, row.derived, outputs))
+    return items
+
+
+def _outputs(run: Run, positions: list[int], *, traced: bool) -> dict[int, Output]:
+    fields = ["mentions", "unadjusted", "failure", *["trace"] * traced]
+    rows = run.rows.filter(position__in=positions).values_list("position", *fields)
+    return {position: Output(*values) for position, *values in rows}
+
+
+def _explained(output: Output, text: str, recognizer: Recognizer) -> Output:
+    if output.failure or output.trace:
+        return output
+    [again] = outcomes(recognizer, [text], traced=True)
+    # A recognizer that has changed since the run would explain other mentions than the run's.
+    return replace(output, trace=again.trace) if again.mentions == (output.unadjusted or output.mentions) else output

@@ -1,0 +1,51 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from importlib.metadata import version
+from typing import Generic, TypeVar
+
+import msgspec
+
+from annotate.rendering.blocks import Section
+from evaluation.material import Material, Setting, Tags
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Analysis(Generic[R]):
+    """A tab of the results, and a part of the report."""
+
+    title: str
+    result: type[R]
+    measure: Callable[[Material, Tags], R]
+    sections: Callable[[R], list[Section]]
+    # The only fields of `Setting` that it is given, so that a change to another leaves its result fresh. None is all.
+    # Without "runs", its items have no outputs, and one result serves for every choice of runs.
+    # With "hidden_splits", the items of those splits are left out of the lists that its figures open.
+    reads: tuple[str, ...] | None = None
+    needs_runs: bool = False
+    needs_traces: bool = False
+
+    @property
+    def reads_runs(self) -> bool:
+        return self.reads is None or "runs" in self.reads
+
+    def part_of(self, setting: Setting) -> Setting:
+        return setting if self.reads is None else Setting(**{field: getattr(setting, field) for field in self.reads})
+
+    def digest_of(self, setting: Setting) -> str:
+        return _digest(self.part_of(setting))
+
+    @cached_property
+    def shape(self) -> str:
+        """It changes with the result's fields and with Goldsmith's version, and then no older result is shown."""
+        return _digest([version("goldsmith"), msgspec.json.schema(self.result)])
+
+    def decode(self, content: str | bytes) -> R:
+        return msgspec.json.decode(content, type=self.result)
+
+
+def _digest(value: object) -> str:
+    return blake2b(msgspec.json.encode(value, order="deterministic"), digest_size=16).hexdigest()

@@ -1,0 +1,1 @@
+"""Writing blocks: as HTML, SVG, CSV, LaTeX, and for a terminal."""

@@ -1,0 +1,1 @@
+"""The Results pages: a tab for each analysis, the items behind its figures, and its downloads."""
