@@ -8,6 +8,7 @@ from django.utils import timezone
 from annotate.actions.derivation import mark_stale
 from annotate.actions.marks import read_marks
 from annotate.models import Answer, Item, Member, Revision, Round, Study
+from annotate.models.answers import answers_to
 from annotate.models.prepared import insert, prepared, update
 from annotate.models.rounds import PRACTICE_ROUND
 from corpus.documents import Mention
@@ -91,8 +92,8 @@ def save_answer(*, annotator: Member, item: Item, save: Save) -> Revision:
 @prepared
 def _lock_answer(item: int, annotator: int, within: int) -> QuerySet[Answer]:
     # Someone else's request may be returning it to the pool.
-    locked = Answer.objects.select_for_update(of=["self"], no_key=True)
-    return locked.filter(item=item, annotator=annotator, round=within).select_related("latest")
+    theirs = answers_to(item, annotator=annotator, round=within).select_related("latest")
+    return theirs.select_for_update(of=["self"], no_key=True)
 
 
 def _answer_to(annotator: Member, current: Round, item: Item) -> Answer:
@@ -111,7 +112,7 @@ def _answer_to(annotator: Member, current: Round, item: Item) -> Answer:
 
 @prepared
 def _with_feedback(item: int, annotator: int) -> QuerySet[Answer]:
-    return Answer.objects.filter(Answer.WITH_FEEDBACK, item=item, annotator=annotator).only("pk")
+    return answers_to(item, annotator=annotator).filter(Answer.WITH_FEEDBACK).only("pk")
 
 
 def append_revision(

@@ -9,6 +9,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from annotate.models import Answer, Item, Member, Opening, PracticeItem, Round, Stint
+from annotate.models.answers import answers_to
 from annotate.models.prepared import M, insert, prepared, update
 from annotate.models.rounds import ABANDONED_AFTER, Cursor
 from corpus.shuffling import shuffled
@@ -23,7 +24,7 @@ def _real_work(rows: QuerySet[M], item: str) -> QuerySet[M]:
 
 
 def _new_to(annotator: int, within: int, rows: QuerySet[M], item: str) -> QuerySet[M]:
-    theirs = Answer.objects.filter(item=OuterRef(item), annotator=annotator, round=within)
+    theirs = answers_to(OuterRef(item), annotator=annotator, round=within)
     return _real_work(rows, item).exclude(Exists(theirs))
 
 

@@ -341,7 +341,10 @@ class Migration(migrations.Migration):
                 (
                     "annotator",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="answers", to="annotate.member"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="answers",
+                        to="annotate.member",
                     ),
                 ),
             ],
@@ -541,7 +544,7 @@ class Migration(migrations.Migration):
             model_name="answer",
             name="round",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="answers", to="annotate.round"
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="answers", to="annotate.round"
             ),
         ),
         migrations.CreateModel(
@@ -1505,7 +1508,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="item",
-            index=models.Index(fields=["study", "digest"], name="annotate_it_study_i_94fcc3_idx"),
+            index=models.Index(fields=["digest", "study"], name="annotate_it_digest_3e24cd_idx"),
         ),
         migrations.AddConstraint(
             model_name="item",
@@ -1513,7 +1516,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="item",
-            constraint=models.UniqueConstraint(fields=("study", "key"), name="one_item_for_each_id"),
+            constraint=models.UniqueConstraint(fields=("key", "study"), name="one_item_for_each_id"),
         ),
         migrations.AddConstraint(
             model_name="invitation",

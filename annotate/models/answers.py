@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from annotate.models.fields import ValueField
@@ -20,9 +21,9 @@ class Answer(models.Model):
         # Left untouched until it went back to the pool.
         LAPSED = "lapsed"
 
-    round = models.ForeignKey("Round", models.CASCADE, related_name="answers")
+    round = models.ForeignKey("Round", models.CASCADE, related_name="answers", db_index=False)
     item = models.ForeignKey("Item", models.PROTECT, related_name="answers", db_index=False)
-    annotator = models.ForeignKey("Member", models.PROTECT, related_name="answers")
+    annotator = models.ForeignKey("Member", models.PROTECT, related_name="answers", db_index=False)
     latest = models.ForeignKey("Revision", models.RESTRICT, null=True, related_name="+")
     submitted = models.ForeignKey("Revision", models.RESTRICT, null=True, related_name="+")
     # What the latest revision holds.
@@ -45,6 +46,15 @@ class Answer(models.Model):
             models.Index(fields=["round", "state", "touched_at"]),
             models.Index(fields=["round"], condition=models.Q(needs_reply=True), name="answers_that_need_a_reply"),
         ]
+
+
+def answers_to(item: int | models.OuterRef, **whose: int) -> models.QuerySet[Answer]:
+    """Of some annotator or round, but found through the item, which has only a few.
+
+    PostgreSQL takes a round or an annotator that is newer than its statistics to have one answer, and would read them
+    all. Adding zero keeps it from their indexes.
+    """
+    return Answer.objects.filter(*(Exact(models.F(field) + 0, pk) for field, pk in whose.items()), item=item)
 
 
 class Revision(models.Model):

@@ -41,10 +41,11 @@ class Item(models.Model):
     meta = ValueField(dict[str, Any], default=dict)
 
     class Meta:
-        indexes = [models.Index(fields=["study", "digest"])]
+        # Only one index begins with the study, or PostgreSQL might seek a position in a new study through another.
+        indexes = [models.Index(fields=["digest", "study"])]
         constraints = [
             models.UniqueConstraint(fields=["study", "position"], name="one_item_in_each_position"),
-            models.UniqueConstraint(fields=["study", "key"], name="one_item_for_each_id"),
+            models.UniqueConstraint(fields=["key", "study"], name="one_item_for_each_id"),
         ]
 
     def as_document(self, annotations: Answers, **meta: object) -> Document:
