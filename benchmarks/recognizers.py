@@ -3,11 +3,13 @@
 import json
 import time
 from pathlib import Path
+from statistics import median
 
 from benchmarks.tools import DATA, Figures, goldsmith
 from corpus.files import Source
 from corpus.formats.reading import read_documents
 from recognizers import make_recognizer
+from recognizers.interface import Recognizer
 from vocabulary.loading import compiled_path
 from vocabulary.lookup import Vocabulary
 
@@ -29,8 +31,14 @@ def measure(folder: Path) -> Figures:
 
             recognizer = make_recognizer(name, Vocabulary(compiled_path(vocab)))
             texts = [item.text for item in read_documents(Source(DATA / corpus / "train.pubtator.txt"))]
-            start = time.process_time()
-            for text in texts:
-                recognizer.recognize(text)
-            speed = sum(map(len, texts)) / (time.process_time() - start)
-            yield f"{name}, {title} train: characters a CPU second, from cold", f"{speed:,.0f}"
+            yield f"{name}, {title} train: characters a CPU second, from cold", f"{_speed(recognizer, texts):,.0f}"
+            texts = [item.text for item in read_documents(Source(gold))]
+            speed = median(_speed(recognizer, texts) for _ in range(5))
+            yield f"{name}, {title} dev: the same, the median of five passes", f"{speed:,.0f}"
+
+
+def _speed(recognizer: Recognizer, texts: list[str]) -> float:
+    start = time.process_time()
+    for text in texts:
+        recognizer.recognize(text)
+    return sum(map(len, texts)) / (time.process_time() - start)

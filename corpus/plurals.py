@@ -61,7 +61,6 @@ def singular(word: str) -> str:
     if len(word) <= 3 or word[-1] not in "saei" or word in _INVARIABLE:
         return word
     for pattern, replacement in _RULES:
-        result, found = pattern.subn(replacement, word)
-        if found:
-            return result
+        if pattern.search(word):
+            return pattern.sub(replacement, word)
     return word

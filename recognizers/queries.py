@@ -54,7 +54,8 @@ def without_citations(text: str, is_name: Callable[[str], object]) -> str:
         spans.append((_term_start(text, free, tag.start()) if tag[1] else tag.start(), tag.end()))
         free = tag.end()
     if len(text) <= LONGEST_QUERY:
-        spans += filter(None, (_journal(text, issue.start()) for issue in _ISSUE.finditer(text)))
+        if ":" in text or "(" in text:
+            spans += filter(None, (_journal(text, issue.start()) for issue in _ISSUE.finditer(text)))
         if _TWO_CAPITALS.search(text):
             spans += _capitals_that_are_no_acronyms(text, is_name)
     if not spans:

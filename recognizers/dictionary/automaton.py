@@ -20,7 +20,7 @@ _DISTANCE = itemgetter(0)
 class State(dict[str, "State | None"]):
     """The beginnings of names that the words so far may be. Indexed by a word's form, it gives the next state."""
 
-    __slots__ = ("_automaton", "keys_implied", "keys_reached", "prefixes")
+    __slots__ = ("_automaton", "is_a_name", "keys_implied", "keys_reached", "prefixes")
 
     def __init__(self, automaton: "Automaton", prefixes: list[tuple[int, str]], form: str = "") -> None:
         self._automaton = automaton
@@ -33,6 +33,7 @@ class State(dict[str, "State | None"]):
         may_be_whole = not self.keys_reached and (prefix.count(" ") > 1 or looks_like_a_condition(form))
         heads = EMPTY_HEADS if may_be_whole else ()
         self.keys_implied = [(nearest + DERIVATION, key) for head in heads if has_name(key := f"{prefix}{head} ")]
+        self.is_a_name = bool(self.keys_reached or self.keys_implied)
 
     def __missing__(self, form: str) -> "State | None":
         automaton = self._automaton

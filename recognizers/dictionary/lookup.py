@@ -34,9 +34,13 @@ class Lookup:
         for first in compress(count(), map(is_not, states, repeat(None))):
             if first < free or words.written[first] in _NEVER_FIRST:
                 continue
-            state, after, reached = states[first], first + 1, []
+            state, after = states[first], first + 1
+            # Most words that can begin a name go no further.
+            if state is not None and not (state.is_a_name or after in asides) and state[forms[after]] is None:
+                continue
+            reached = []
             while state is not None:
-                if state.keys_reached or state.keys_implied:
+                if state.is_a_name:
                     reached.append((after, state))
                 if after in asides and state[forms[after]] is None:
                     after += 1

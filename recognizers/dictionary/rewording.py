@@ -1,7 +1,6 @@
 """Names whose words the text has shared out or turned round."""
 
 from collections.abc import Iterator
-from itertools import compress, count
 
 from recognizers.dictionary.lookup import Lookup
 from recognizers.english import CLOSED_CLASS, CONJUNCTIONS
@@ -15,7 +14,7 @@ _MOST_CONJUNCTS = 12
 def turned_round(words: Words, lookup: Lookup) -> Iterator[Match]:
     """Read "carcinoma of the colon" as "colon carcinoma"."""
     forms = words.forms
-    for of in compress(count(), map("of".__eq__, forms)):
+    for of in _places_of("of", forms):
         if not (words.is_joined(of) and words.is_joined(of + 1)):
             continue
         first = after = of + 1 + (forms[of + 1] == "the")
@@ -29,14 +28,22 @@ def turned_round(words: Words, lookup: Lookup) -> Iterator[Match]:
             yield longest
 
 
+def _places_of(form: str, forms: list[str]) -> Iterator[int]:
+    place = -1
+    for _ in range(forms.count(form)):
+        yield (place := forms.index(form, place + 1))
+
+
 def coordinated(words: Words, match: Match, lookup: Lookup) -> Match:
     """Widen "ovarian cancer" to "breast and ovarian cancer", if "breast cancer" is a name too."""
     if match.after - match.first < 2:
         return match
-    shared = [range(start, match.after) for start in range(match.first + 1, match.after)]
+    name = range(match.first, match.after)
     for _ in range(_MOST_CONJUNCTS):
         end = _conjunct_end(words, match.first, in_a_list=len(match.readings) > 1)
-        if end is None or not (conjunct := _conjunct(words, end, shared, lookup)):
+        if end is None:
+            break
+        if not (conjunct := _conjunct(words, end, name, lookup)):
             break
         readings, keys = conjunct.readings + match.readings, conjunct.keys + match.keys
         match = Match(conjunct.first, match.after, readings, min(match.score, conjunct.score), keys=keys)
@@ -87,13 +94,13 @@ def _conjunct_end(words: Words, place: int, *, in_a_list: bool) -> int | None:
     return end if mark in ("/", "-") or (in_a_list and mark == ",") else None
 
 
-def _conjunct(words: Words, end: int, shared: list[range], lookup: Lookup) -> Match | None:
+def _conjunct(words: Words, end: int, name: range, lookup: Lookup) -> Match | None:
     # A word that names something by itself is not waiting for a head: "stroke and heart disease".
     if end == 0 or lookup.reworded(words, [end - 1], end - 1, end):
         return None
     for first in range(max(end - _LONGEST_PART, 0), end):
         if all(map(words.is_joined, range(first + 1, end))):
-            for head in shared:
-                if conjunct := lookup.reworded(words, [*range(first, end), *head], first, end):
+            for start in range(1, len(name)):
+                if conjunct := lookup.reworded(words, [*range(first, end), *name[start:]], first, end):
                     return conjunct
     return None
