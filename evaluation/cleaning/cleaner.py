@@ -78,7 +78,7 @@ class Cleaner:
         """Up to the first change that is made, or the first open question. Safe changes come before doubtful ones."""
         steps = []
         for name, offer in self._safe_first(phrase, refused, context):
-            verdicts = corrections.get(change_key(name, phrase, offer.phrases))
+            verdicts = corrections and corrections.get(change_key(name, phrase, offer.phrases))
             verdict = verdicts[-1] if verdicts else None
             is_refused = verdict is not None and not verdict.waiting and verdict.deed is Deed.REFUSE
             applied = not is_refused if verdict and not verdict.waiting else not offer.doubt

@@ -1,9 +1,9 @@
 """What a cleaning rule is given, and what it gives back."""
 
 import re
-from collections import defaultdict
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from corpus.words import name_key
@@ -49,10 +49,7 @@ class Context:
 
     @cached_property
     def words_by_initial(self) -> dict[str, list[str]]:
-        words = defaultdict(list)
-        for word in sorted(self.words):
-            words[word[0]].append(word)
-        return words
+        return {initial: list(words) for initial, words in groupby(sorted(self.words), itemgetter(0))}
 
     @cached_property
     def after_capital_a(self) -> set[str]:

@@ -21,6 +21,8 @@ def drop_nothing(phrase: str, context: Context) -> Offer | None:
 
 def drop_definition(phrase: str, context: Context) -> Offer | None:
     """Safe where the text has the concept, and none of what was added to it."""
+    if " " not in phrase:
+        return None
     if bracketed := _BRACKETED.fullmatch(phrase):
         concept, added = bracketed.groups()
     elif joint := _JOINT.search(phrase):

@@ -11,6 +11,8 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 _NUMBERING = r"\d{1,2}[.)](?:\s|(?=[A-Za-z]{2}))|\(\d{1,2}\)\s(?=\w{3})|\d{1,2} ?-\s(?!\d|and |or |to )|[a-hA-H]\)\s"
 _BULLETS = re.compile(rf"(?:\s*+(?:[*•·▪◦‣●○■□➢✓\uf0a7\uf0b7–—-](?!\d)|[*•▪◦‣●]|{_NUMBERING}|>\s(?!\d)))++\s*+")
 _OPENING = re.compile(r"^(?:[\s,;:!?_/\\|)\]]|\.(?!\d))+")
+_SPACE_INSIDE = re.compile(r" (?=[,;:)\]])|(?<=[(\[]) ")
+_DOUBLED = re.compile(r"([,;:])(?=\1)")
 _CLOSING = " ,;:!?*•·–—_/\\|([…"
 _INITIALS = re.compile(r"(?:\b\w\.){2}$|\bspp?\.$")
 _SIGNED = re.compile(r"(?:\b\w{1,3}|[A-Z\d])-$")
@@ -30,25 +32,26 @@ def tidy_punctuation(phrase: str, context: Context) -> Offer | None:
     if not has_words(phrase):
         return Offer([])
     tidy = phrase
-    while (tidier := _tidier(tidy)) != tidy:
+    while not _PLAIN.fullmatch(tidy) and (tidier := _tidier(tidy)) != tidy:
         tidy = tidier
     return None if tidy == phrase else Offer([tidy])
 
 
 def _tidier(phrase: str) -> str:
     phrase = " ".join(phrase.translate(_INVISIBLE).split())
-    phrase = re.sub(r" (?=[,;:)\]])|(?<=[(\[]) ", "", phrase)
-    phrase = re.sub(r"([,;:])\1+", r"\1", phrase)
+    phrase = _DOUBLED.sub("", _SPACE_INSIDE.sub("", phrase))
     return _without_stray_pair(_without_closing_mark(_OPENING.sub("", phrase).rstrip(_CLOSING)))
 
 
 def _without_closing_mark(phrase: str) -> str:
-    meaningful = _INITIALS.search(phrase) or _SIGNED.search(phrase)
-    return phrase[:-1] if phrase.endswith((".", "-")) and not meaningful else phrase
+    is_extra = phrase.endswith((".", "-")) and not _INITIALS.search(phrase) and not _SIGNED.search(phrase)
+    return phrase[:-1] if is_extra else phrase
 
 
 def _without_stray_pair(phrase: str) -> str:
     """Drop brackets or quotation marks that wrap the whole phrase, or that have no partner."""
+    if phrase[:1].isalnum() and phrase[-1].isalnum():
+        return phrase
     for opener, closer in _CLOSERS.items():
         inside = phrase[1:-1]
         is_apostrophe = closer in "'’"

@@ -5,6 +5,7 @@ makes another term: dysphagia and dysphasia, myosarcoma and myxosarcoma. Swapped
 """
 
 import re
+from functools import lru_cache
 
 from rapidfuzz.distance import Prefix
 
@@ -31,10 +32,15 @@ _IDLE_VOWEL = re.compile(r"(?<=...)(?:[eu](?=...)|(?<![oy])a(?=....)|i(?=..)(?![
 
 def are_different_words(typed: str, other: str) -> bool:
     """Whether they differ in a part that carries meaning, or only as "anemia" and "anemic" do."""
-    if any(parts.search(typed) and parts.sub("*", typed) == parts.sub("*", other) for parts in _CONTRASTS):
+    if any(parts.sub("*", typed) == parts.sub("*", other) for parts in _contrasts_in(other)):
         return True
     stem = Prefix.similarity(typed, other)
-    return _sound(typed) != _sound(other) and any({typed[cut:], other[cut:]} <= _ENDINGS for cut in (stem, stem - 1))
+    return any({typed[cut:], other[cut:]} <= _ENDINGS for cut in (stem, stem - 1)) and _sound(typed) != _sound(other)
+
+
+@lru_cache(maxsize=1 << 15)
+def _contrasts_in(word: str) -> list[re.Pattern[str]]:
+    return [parts for parts in _CONTRASTS if parts.search(word)]
 
 
 def is_safe_slip(typed: str, meant: str) -> bool:

@@ -22,17 +22,19 @@ _SHORTEST_SAFE_NAME = 12
 
 
 def correct_spelling(phrase: str, context: Context) -> Offer | None:
-    unknown = [found for found in _CHECKED.finditer(phrase) if _is_unknown(found[0], context)]
-    if not unknown or context.is_name(phrase):
+    if context.words.issuperset(phrase.lower().split()):
         return None
+    unknown = [found for found in _CHECKED.finditer(phrase) if _is_unknown(found[0], context)]
     fixes = [(found, *fix) for found in unknown if (fix := _from_the_item(found[0].lower(), context))]
     if not fixes and len(unknown) == 1:
         fixes = list(_from_the_vocabulary(unknown[0], context))
+    if not fixes or context.is_name(phrase):
+        return None
     # A doubt about one word does not hold up another.
     fixes = [fix for fix in fixes if not fix[2]] or fixes
     for found, meant, _ in reversed(fixes):
         phrase = _with_word(phrase, found, meant)
-    return Offer([phrase], fixes[0][2]) if fixes else None
+    return Offer([phrase], fixes[0][2])
 
 
 def _is_unknown(written: str, context: Context) -> bool:
