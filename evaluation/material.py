@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from corpus.documents import Answers, Mention
 from corpus.traces import Trace
+from evaluation.failures.causes import Resorting
 from vocabulary.adjustments import Adjustments
 from vocabulary.lookup import Vocabulary
 
@@ -73,6 +74,8 @@ class Setting(Struct, frozen=True, omit_defaults=True):
     # What people have approved: clusters beside the release's, and for each genre the blocks that tuning may use.
     clusters: list[tuple[str, ...]] = []
     blocks: dict[str, Adjustments] = {}
+    # The oldest first.
+    resortings: list[Resorting] = []
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,8 @@ class Judged(Struct, frozen=True):
     weak_match: Match | None = None
     # The preferred name of the concept that it stands for, if any.
     concept_name: str = ""
+    # That concept's id, or its cluster's.
+    concept: str = ""
 
 
 @dataclass
@@ -59,10 +61,10 @@ def judge_phrases(
         known = vocabulary and concept.meaning.concept and vocabulary.with_id(concept.meaning.concept)
         return known.name if known else ""
 
-    return (
-        [Judged(concept.text, match, None, name(concept)) for concept, match in zip(wanted, recalled, strict=True)],
-        [Judged(c.text, match, weak, name(c)) for c, match, weak in zip(found, precise, weakly, strict=True)],
-    )
+    def judged(concept: _Concept, match: Match, weak: Match | None = None) -> Judged:
+        return Judged(concept.text, match, weak, name(concept), concept.meaning.concept)
+
+    return list(map(judged, wanted, recalled)), list(map(judged, found, precise, weakly))
 
 
 def _references(mentions: Sequence[Mention], vocabulary: Vocabulary | None) -> list[Mention]:

@@ -1,7 +1,6 @@
 """An adjudicator's decisions. Each names what they saw by its token, so none is made blind to another's."""
 
 from collections.abc import Callable, Collection, Mapping
-from datetime import timedelta
 from itertools import chain
 from uuid import UUID, uuid4
 
@@ -10,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotate.actions.derivation import fresh_rows, mark_stale
-from annotate.actions.history import record_event
+from annotate.actions.history import record_event_once
 from annotate.actions.studies import lock_study
 from annotate.models import Consensus, Decision, Member
 from corpus.documents import Mention
@@ -19,8 +18,6 @@ from evaluation.adjudication import Ruling, Verdict, is_among
 from evaluation.rulings import Docket
 
 _MOST_TRIES = 5
-_ADJUDICATED = "adjudicated"
-_ONE_SITTING = timedelta(hours=2)
 
 # Rulings, each with the likeness of the dispute that it settles.
 _Proposal = list[tuple[Ruling, int | None]]
@@ -110,8 +107,7 @@ def _commit(by: Member, rows: list[Consensus], decisions: list[Decision]) -> boo
         return False
     mark_stale(study, study.items.filter(pk__in={decision.item_id for decision in decisions}))
     Decision.objects.bulk_create(decisions)
-    if not study.events.filter(actor=by, deed=_ADJUDICATED, at__gt=timezone.now() - _ONE_SITTING).exists():
-        record_event(by=by, deed=_ADJUDICATED)
+    record_event_once(by=by, deed="adjudicated")
     return True
 
 

@@ -13,6 +13,7 @@ from annotate.models.jobs import Heartbeat, Job, JobResult
 from annotate.models.members import Invitation, Member, Role
 from annotate.models.releases import Release, ReleaseItem
 from annotate.models.reports import Report, ReportItem
+from annotate.models.resortings import StoredResorting
 from annotate.models.rounds import ChosenItem, Opening, PracticeItem, Round, Stint
 from annotate.models.rules import RuleComparison, StoredFit
 from annotate.models.runs import Run, RunItem
@@ -64,6 +65,7 @@ __all__ = [
     "Seat",
     "Stint",
     "StoredFit",
+    "StoredResorting",
     "StoredResult",
     "StoredVocabulary",
     "Study",

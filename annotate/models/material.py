@@ -35,6 +35,7 @@ def setting_of(choice: Choice) -> Setting:
         task=release.study.task,
         rule=release.summary.rule,
         runs=[_run_facts(run) for run in choice.runs],
+        resortings=list(release.study.resortings.order_by("pk").values_list("resorting", flat=True)),
     )
 
 

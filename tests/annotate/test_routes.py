@@ -116,6 +116,7 @@ ROUTES = {
     "download_model": ("GET", MANAGERS),
     "results": ("GET POST", MANAGERS_WHO_SEE),
     "analysis": ("GET POST", MANAGERS_WHO_SEE),
+    "resort": ("GET POST", MANAGERS_WHO_SEE),
     "analysis_items": ("GET", MANAGERS_WHO_SEE),
     "download_block": ("GET", MANAGERS_WHO_SEE),
     "activity": ("GET", STAFF),

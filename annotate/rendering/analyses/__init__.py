@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from annotate.rendering.analyses import corpus
+from annotate.rendering.analyses import corpus, failures, people
 from annotate.rendering.analyses.analysis import Analysis
 
 ANALYSES: dict[str, Analysis[Any]] = {
     "corpus": corpus.ANALYSIS,
+    "people": people.ANALYSIS,
+    "failures": failures.ANALYSIS,
 }

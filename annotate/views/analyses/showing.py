@@ -26,7 +26,7 @@ class OwnPage:
     context: Callable[[HttpRequest, Choice, Any], dict[str, Any]] = lambda request, choice, result: {}
 
 
-OWN_PAGES: dict[str, OwnPage] = {}
+OWN_PAGES: dict[str, OwnPage] = {"failures": OwnPage("results/failures.html")}
 
 
 def links_for(name: str, choice: Choice) -> Links:
