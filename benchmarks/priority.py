@@ -17,8 +17,8 @@ from vocabulary.subsets import Subset
 
 _MESH, _DISEASES = DATA / "vocabularies/mesh-2024.tsv.gz", "C*,F03"
 _CORPORA = {"NCBI Disease": ("ncbi-disease", "medic-2012.tsv.gz"), "BC5CDR": ("bc5cdr", "CTD_diseases.tsv.gz")}
-# The paper's D, and enough of N to make 4,600,000.
-_GENERATED = {"Disease": 333_000, "Other": 4_267_000}
+# The paper's D, and enough of N to make 4,600,000 once short and shared names are gone.
+_GENERATED = {"Disease": 333_000, "Other": 4_275_000}
 
 
 def measure(folder: Path) -> Figures:
