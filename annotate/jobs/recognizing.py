@@ -54,7 +54,7 @@ def recognize_chunk(attempt: Attempt) -> None:
             insert_rows(RunItem, rows)
         first += size
         # Items may be a million characters long, so more are read together only while they prove quick.
-        if time.monotonic() - started < 0.25:
+        if time.monotonic() - started < 1:
             size = min(4 * size, _MOST_READ)
     middle = (first + last) // 2
     rest = [{"first": start, "last": end} for start, end in ((first, middle), (middle + 1, last)) if start <= end]

@@ -5,12 +5,14 @@ import pytest
 from django.urls import reverse
 
 from annotate.actions import jobs
+from annotate.actions.vocabularies import choose_subset
 from annotate.jobs import recognizing
 from annotate.jobs.attempts import Attempt
 from annotate.jobs.runner import perform
 from annotate.models import Import, Job
 from tests.annotate import scenes
 from vocabulary.adjustments import Adjustments
+from vocabulary.subsets import Subset
 
 
 @pytest.fixture
@@ -127,6 +129,16 @@ def test_a_failure_survives_export_and_import_or_is_refused(coordinator, brittle
     run = other.study.runs.get()
     assert (run.failed_count, run.rows.get(position=1).failure) == (1, "ValueError: no <b>drugs</b>")
     assert [item.meta for item in other.study.items] == [{}, {}]
+
+
+def test_the_studys_subset_filters_an_imported_run(coordinator, visit):
+    scenes.recognize(coordinator)
+    exported = scenes.export(coordinator, "run", 1).file.read()
+    choose_subset(by=coordinator, subset=Subset(types=("Drug",)))
+    scenes.add_texts(coordinator, exported, "run.jsonl", becomes=Import.Becomes.RUN)
+    run = coordinator.study.latest_run
+    assert (found(run), run.mention_count, run.held_back_count) == ([["Aspirin"], []], 1, 3)
+    assert "held back: outside the vocabulary’s subset" in visit("run", 2)
 
 
 def test_a_run_that_fails_on_every_item_is_no_run(brittle):

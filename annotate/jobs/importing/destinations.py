@@ -216,6 +216,9 @@ class Output(_Annotations):
         super().__init__(attempt, result, source)
         with attempt.writing():
             self._run = Run.objects.get_or_create(study=self.study, job=attempt.job, started_by=result.started_by)[0]
+        # Its subset filters an imported run as it does our own.
+        self._run.vocabulary = self.study.vocabulary
+        self._adjuster = self._run.make_adjuster()
 
     def add(self, batch: list[Arrival]) -> None:
         self._documents = {arrival.position: arrival.document for arrival in batch}
@@ -231,9 +234,10 @@ class Output(_Annotations):
             outcome = (
                 Outcome(self.only(given), "", trace_in(document)) if given else failed(str(document.meta[FAILURE]))
             )
-            self.counts["failed"] += not given
+            passing = self._adjuster.passing(outcome.mentions)
+            self.counts.update(failed=not given, passing=len(passing))
             place = {"run_id": self._run.pk, "item_id": item.pk, "position": item.position}
-            rows.append(place | RunItem.values_of(outcome, outcome.mentions))
+            rows.append(place | RunItem.values_of(outcome, passing))
         with self.attempt.writing():
             insert_rows(RunItem, rows)
 
@@ -242,9 +246,9 @@ class Output(_Annotations):
         if lacking := study.item_count - self.counts["items"]:
             self.source.note(f"it lacks {lacking:,} of the study's items. They count as items where nothing was found.")
         run.number, run.finished_at = next_number(study.runs), timezone.now()
-        run.recognizer, run.vocabulary = self.result.author or min(self.names)[:100], study.vocabulary
-        run.item_count, run.mention_count = study.item_count, self.counts["mentions"]
-        run.failed_count = self.counts["failed"]
+        run.recognizer = self.result.author or min(self.names)[:100]
+        run.item_count, run.mention_count = study.item_count, self.counts["passing"]
+        run.held_back_count, run.failed_count = self.counts["mentions"] - run.mention_count, self.counts["failed"]
         run.save()
         report_on_latest(by=self.result.started_by)
         return f"run {run.number}, with {made},"
