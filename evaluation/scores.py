@@ -1,9 +1,10 @@
 """Precision and recall: counts first, then ratios, pooled and as means over items."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from corpus.documents import Mention
 from corpus.identifiers import linked_ids
@@ -12,6 +13,8 @@ from evaluation.intervals import Estimate, mean_ratio
 from evaluation.matching import most_pairs, overlapping
 from evaluation.phrase_matching import Judged, Match, judge_phrases
 from evaluation.sameness import standard_ids
+from evaluation.scoring.ledger import FOUND, FOUND_MATCHED, GOLD, GOLD_MATCHED, WEAKLY_MATCHED, Counts, Ledger, Sample
+from evaluation.scoring.resampling import ratio_intervals
 from vocabulary.lookup import Vocabulary
 
 # Each level, and the field that both the gold and the system must give for it to mean anything.
@@ -25,6 +28,7 @@ LEVELS = {
     "partial": None,
 }
 RATIOS = ("recall", "precision", "weak_precision")
+_ENOUGH = {"exact": {Match.EXACT}, "partial": {Match.EXACT, Match.PARTIAL}}
 
 
 class Tally(Struct, frozen=True, gc=False):
@@ -73,76 +77,128 @@ class Score(Struct, frozen=True):
     mean: dict[str, Estimate] = {}
     # Why the level has no figures.
     undefined: str | None = None
+    # Of the pooled ratios. Each `n` counts the source documents that were resampled.
+    intervals: dict[str, Estimate] = {}
 
 
 class Scorer:
     """Scores one system, item by item."""
 
-    def __init__(self, vocabulary: Vocabulary | None) -> None:
-        self._vocabulary = vocabulary
-        self._tallies: dict[str, list[Tally]] = {level: [] for level in LEVELS}
+    def __init__(self, vocabulary: Vocabulary | None, levels: Collection[str] = LEVELS) -> None:
+        self._vocabulary, self._levels = vocabulary, levels
+        self._ledger = Ledger()
         self._given: dict[str, set[str]] = {"gold": set(), "system": set()}
+        self._needed = {field for level in levels if (field := LEVELS[level])}
         self.items = 0
 
-    def add(self, gold: Sequence[Mention], system: Sequence[Mention], answers: Sequence[Mention] | None) -> ItemScore:
-        """`answers` is every included annotator's cleaned mentions, for weak precision."""
-        sides = (gold, system, answers or ())
-        spans = [{mention.spans for mention in side if mention.spans} for side in sides]
-        labelled = [{(m.spans, m.label.casefold()) for m in side if m.spans} for side in sides]
-        qualified = [
-            {(m.spans, name, str(v)) for m in side if m.spans for name, v in m.attributes.items()} for side in sides
-        ]
-        given_ids = [[concept for mention in side for concept in linked_ids(mention)] for side in sides]
-        ids = standard_ids([concept for side in given_ids for concept in side], self._vocabulary)
-        concepts = [{ids[concept] for concept in side} for side in given_ids]
-        wanted, found = judge_phrases(gold, system, answers, self._vocabulary)
-        weak = answers is not None
-        tallies = {
-            "mention": _one_to_one(spans, lambda a, b: len(a & b), weak=weak),
-            "overlap": _one_to_one(spans, lambda a, b: len(most_pairs(overlapping(list(a), list(b)))), weak=weak),
-            "label": _one_to_one(labelled, lambda a, b: len(a & b), weak=weak),
-            "attributes": _one_to_one(qualified, lambda a, b: len(a & b), weak=weak),
-            "concept": _one_to_one(concepts, lambda a, b: len(a & b), weak=weak),
-            "exact": _of_phrases(wanted, found, {Match.EXACT}, weak=weak),
-            "partial": _of_phrases(wanted, found, {Match.EXACT, Match.PARTIAL}, weak=weak),
-        }
-        for level, tally in tallies.items():
-            self._tallies[level].append(tally)
-        self._given["gold"] |= fields_given(gold)
-        self._given["system"] |= fields_given(system)
+    def add(
+        self,
+        gold: Sequence[Mention],
+        system: Sequence[Mention],
+        answers: Sequence[Mention] | None,
+        row: int | None = None,
+    ) -> ItemScore:
+        """`answers` is every included annotator's cleaned mentions, for weak precision. `row` is from a `Roster`."""
+        score = score_item(gold, system, answers, self._vocabulary, self._levels)
+        for level, tally in score.tallies.items():
+            self._ledger.add(level, self.items if row is None else row, *astuple(tally))
+        for given, mentions in zip(self._given.values(), (gold, system), strict=True):
+            if mentions and not self._needed <= given:
+                given |= fields_given(mentions)
         self.items += 1
-        return ItemScore(tallies, wanted, found)
+        return score
 
-    def scores(self) -> dict[str, Score]:
-        return {level: self._score(level) for level in LEVELS}
+    def scores(self, sample: Sample | None = None) -> dict[str, Score]:
+        """Without a sample, of all the items, each as a document of its own."""
+        sample = sample or Sample.of_separate_items(self.items)
+        return {level: self.score(level, sample, with_means=True) for level in self._levels}
 
-    def _score(self, level: str) -> Score:
+    def score(self, level: str, sample: Sample, *, with_means: bool = False) -> Score:
+        if reason := self.why_undefined(level):
+            return Score(undefined=reason)
+        counts = self.counts(level, sample)
+        score = pooled(counts)
+        return replace(score, mean=_means(counts)) if with_means and not score.undefined else score
+
+    def counts(self, level: str, sample: Sample) -> Counts:
+        return self._ledger.counts(level, sample)
+
+    def why_undefined(self, level: str) -> str | None:
         for side, given in self._given.items():
             if LEVELS[level] and given and LEVELS[level] not in given:
-                return Score(undefined=f"The {side} has no {LEVELS[level]}.")
-        tallies = self._tallies[level]
-        total = _sum(tallies)
-        if not total.gold and not total.found:
-            return Score(undefined="Neither the gold nor the system has anything to compare.")
-        means = {
-            ratio: mean_ratio([value for tally in tallies if (value := getattr(tally, ratio)) is not None])
-            for ratio in RATIOS
-        }
-        return Score(total.precision, total.recall, total.f1, total.weak_precision, total, means)
+                return f"The {side} has no {LEVELS[level]}."
+        return None
 
 
-def _sum(tallies: Sequence[Tally]) -> Tally:
-    weak = [tally.found_weakly_matched for tally in tallies if tally.found_weakly_matched is not None]
-    return Tally(
-        sum(tally.gold for tally in tallies),
-        sum(tally.gold_matched for tally in tallies),
-        sum(tally.found for tally in tallies),
-        sum(tally.found_matched for tally in tallies),
-        sum(weak) if weak else None,
-    )
+def pooled(counts: Counts) -> Score:
+    if not len(counts.values):
+        return Score(undefined="Neither the gold nor the system has anything to compare.")
+    gold, recalled, found, right, _ = counts.values.sum(axis=0).tolist()
+    weak = counts.values[:, WEAKLY_MATCHED]
+    total = Tally(gold, recalled, found, right, int(weak[weak >= 0].sum()) if (weak >= 0).any() else None)
+    ratios = (total.precision, total.recall, total.f1, total.weak_precision)
+    return Score(*ratios, total, intervals=ratio_intervals(counts))
 
 
-def _one_to_one(sides: Iterable[set[Any]], matches: Callable[[set[Any], set[Any]], int], *, weak: bool) -> Tally:
+def _means(counts: Counts) -> dict[str, Estimate]:
+    fractions = ((GOLD_MATCHED, GOLD), (FOUND_MATCHED, FOUND), (WEAKLY_MATCHED, FOUND))
+    means = {}
+    for ratio, columns in zip(RATIOS, fractions, strict=True):
+        matched, out_of = counts.values[:, columns].T
+        defined = (matched >= 0) & (out_of > 0)
+        means[ratio] = mean_ratio((matched[defined] / out_of[defined]).tolist())
+    return means
+
+
+def score_item(
+    gold: Sequence[Mention],
+    system: Sequence[Mention],
+    answers: Sequence[Mention] | None,
+    vocabulary: Vocabulary | None,
+    levels: Collection[str] = LEVELS,
+) -> ItemScore:
+    """The phrases are judged only if `exact` or `partial` is among the levels."""
+    sides, weak = (gold, system, answers or ()), answers is not None
+    by_phrases = "exact" in levels or "partial" in levels
+    wanted, found = judge_phrases(gold, system, answers, vocabulary) if by_phrases else ([], [])
+    spans = [{mention.spans for mention in side if mention.spans} for side in sides]
+    tallies = {}
+    for level in levels:
+        if level in _ENOUGH:
+            tallies[level] = _of_phrases(wanted, found, _ENOUGH[level], weak=weak)
+        elif level == "concept":
+            tallies[level] = _one_to_one(concept_sets(sides, vocabulary), _in_both, weak=weak)
+        elif level in _DETAILED:
+            tallies[level] = _one_to_one([_DETAILED[level](side) for side in sides], _in_both, weak=weak)
+        else:
+            tallies[level] = _one_to_one(spans, _overlaps if level == "overlap" else _in_both, weak=weak)
+    return ItemScore(tallies, wanted, found)
+
+
+def concept_sets(sides: Sequence[Sequence[Mention]], vocabulary: Vocabulary | None) -> list[set[str]]:
+    """The concepts or clusters of each list of mentions, spelled alike."""
+    given = [[concept for mention in side if mention.concepts for concept in linked_ids(mention)] for side in sides]
+    ids = standard_ids({concept for side in given for concept in side}, vocabulary)
+    return [{ids[concept] for concept in side} for side in given]
+
+
+_DETAILED: dict[str, Callable[[Sequence[Mention]], set[Any]]] = {
+    "label": lambda side: {(m.spans, m.label.casefold()) for m in side if m.spans},
+    "attributes": lambda side: {(m.spans, name, str(v)) for m in side if m.spans for name, v in m.attributes.items()},
+}
+
+
+def _in_both(first: set[Any], second: set[Any]) -> int:
+    return len(first & second)
+
+
+def _overlaps(first: set[Any], second: set[Any]) -> int:
+    if first <= second or second <= first:
+        return min(len(first), len(second))
+    return len(most_pairs(overlapping(list(first), list(second))))
+
+
+def _one_to_one(sides: list[set[Any]], matches: Callable[[set[Any], set[Any]], int], *, weak: bool) -> Tally:
     gold, system, answers = sides
     hits = matches(gold, system)
     return Tally(len(gold), hits, len(system), hits, matches(gold | answers, system) if weak else None)
@@ -151,8 +207,8 @@ def _one_to_one(sides: Iterable[set[Any]], matches: Callable[[set[Any], set[Any]
 def _of_phrases(gold: list[Judged], found: list[Judged], enough: set[Match], *, weak: bool) -> Tally:
     return Tally(
         len(gold),
-        sum(concept.match in enough for concept in gold),
+        sum([concept.match in enough for concept in gold]),
         len(found),
-        sum(concept.match in enough for concept in found),
-        sum(concept.weak_match in enough for concept in found) if weak else None,
+        sum([concept.match in enough for concept in found]),
+        sum([concept.weak_match in enough for concept in found]) if weak else None,
     )
