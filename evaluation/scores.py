@@ -130,12 +130,16 @@ class Scorer:
         return None
 
 
+def tally_of(values: Sequence[int]) -> Tally:
+    """From a row of `Counts`, or a sum of rows."""
+    gold, recalled, found, right, weak = values
+    return Tally(gold, recalled, found, right, None if weak < 0 else weak)
+
+
 def pooled(counts: Counts) -> Score:
     if not len(counts.values):
         return Score(undefined="Neither the gold nor the system has anything to compare.")
-    gold, recalled, found, right, _ = counts.values.sum(axis=0).tolist()
-    weak = counts.values[:, WEAKLY_MATCHED]
-    total = Tally(gold, recalled, found, right, int(weak[weak >= 0].sum()) if (weak >= 0).any() else None)
+    total = tally_of(counts.values.sum(axis=0).tolist())
     ratios = (total.precision, total.recall, total.f1, total.weak_precision)
     return Score(*ratios, total, intervals=ratio_intervals(counts))
 

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from corpus.errors import InputError, excerpt
 from corpus.files import replacing
+from corpus.seen import Seen
 from vocabulary.concepts import Origin
 from vocabulary.lookup import Vocabulary
 from vocabulary.subsets import Subset
@@ -109,6 +110,18 @@ def _format_of(path: Path) -> tuple[_Format, bytes] | None:
         return msgspec.json.decode(line, type=_Format), line
     except (msgspec.DecodeError, UnicodeError):
         raise damaged(path) from None
+
+
+class _AnyBody(Struct, frozen=True):
+    """What the body of every kind of model has."""
+
+    seen: Seen = Seen()
+
+
+def seen_by(path: Path) -> Seen:
+    """The texts and mentions that a model learned from. Of a plug-in's own kind of file, nothing is known."""
+    found = _format_of(path)
+    return read_model(path, found[0].kind, found[0].version, _AnyBody)[1].seen if found else Seen()
 
 
 def read_model(path: Path, kind: str, version: int, shape: type[Body]) -> tuple[Header, Body]:

@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 
 from corpus.documents import Mention
 from evaluation.material import RunFacts, StudyItem, Tags
-from evaluation.scores import LEVELS, Scorer, Tally, pooled, score_item
+from evaluation.scores import LEVELS, Scorer, Tally, pooled, score_item, tally_of
 from evaluation.scoring.ledger import FOUND, FOUND_MATCHED, GOLD, GOLD_MATCHED, Ledger, Roster, Sample, tag_all
 from evaluation.scoring.results import Exposure, RunScores, ScoredItem
 from evaluation.scoring.semantic_types import ByType
@@ -92,10 +92,7 @@ class Book:
     def _first_items(self, sample: Sample, tags: Tags) -> list[ScoredItem]:
         def tallies(level: str) -> dict[int, Tally]:
             positions, _, values = (column[:CHARTED_ITEMS].tolist() for column in self.scorer.counts(level, sample))
-            return {
-                position: Tally(gold, recalled, found, right, None if weak < 0 else weak)
-                for position, (gold, recalled, found, right, weak) in zip(positions, values, strict=True)
-            }
+            return dict(zip(positions, map(tally_of, values), strict=True))
 
         exact, partial = tallies("exact"), tallies("partial")
         positions = sample.positions[sample.chosen][:CHARTED_ITEMS].tolist()

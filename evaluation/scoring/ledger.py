@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     Integers = NDArray[np.int64]
     Mask = NDArray[np.bool_]
 
-# The columns of `Counts.values`. The last is -1 for an item without answers.
+# The columns of `Counts.values`. The last is -1 where there are no answers.
 GOLD, GOLD_MATCHED, FOUND, FOUND_MATCHED, WEAKLY_MATCHED = range(5)
 
 
@@ -109,6 +109,9 @@ class Ledger:
         import numpy as np
 
         entries = np.frombuffer(self._entries.get(key, b""), np.intc).reshape(-1, 6)
-        entries = entries[sample.chosen[entries[:, 0]]].astype(np.int64)
-        rows = entries[:, 0]
-        return Counts(sample.positions[rows], sample.sources[rows], entries[:, 1:])
+        chosen = entries[sample.chosen[entries[:, 0]]].astype(np.int64)
+        rows, values = chosen[:, 0], chosen[:, 1:]
+        # Where other items have answers, one without any is weakly matched by its gold alone.
+        if (entries[:, -1] >= 0).any():
+            values[:, WEAKLY_MATCHED] = values[:, [FOUND_MATCHED, WEAKLY_MATCHED]].max(axis=1)
+        return Counts(sample.positions[rows], sample.sources[rows], values)

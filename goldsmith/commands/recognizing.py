@@ -11,11 +11,13 @@ from msgspec.structs import replace
 from corpus.documents import FAILURE, Document, without_meta
 from corpus.errors import InputError
 from corpus.files import Notes
+from corpus.seen import TRAINED_ON
 from goldsmith.commands import inputs, outputs
 from goldsmith.commands.vocabulary_options import each_of, vocabulary_options
 from recognizers import RECOGNIZERS, make_recognizer, method_named, methods, recognizer_of
 from recognizers.interface import Outcome
 from recognizers.outcomes import outcomes
+from recognizers.trained import seen_by
 from vocabulary.adjustments import Adjuster, Adjustments, check_adjustments, parse_pair
 from vocabulary.lookup import Vocabulary
 
@@ -60,6 +62,7 @@ def recognize(
     adjuster = Adjuster(adjustments, vocabulary)
     options = {option: value for option, value in switches.items() if value is not None}
     recognizer = make_recognizer(name, vocabulary, options, model)
+    seen = seen_by(model) if model else None
 
     items, ahead = tee(inputs.read_input(path))
     found = zip(items, outcomes(recognizer, (item.text for item in ahead), traced=bool(traces)), strict=True)
@@ -68,6 +71,9 @@ def recognize(
         def documents() -> Iterator[Document]:
             for item, outcome in _reporting_failures(found):
                 write_trace(item.id, outcome.trace)
+                item = without_meta(item, TRAINED_ON)
+                if seen and (known_by := seen.knows_by(item)):
+                    item = replace(item, meta=item.meta | {TRAINED_ON: known_by})
                 if outcome.failure:
                     yield replace(item, meta=item.meta | {FAILURE: outcome.failure}, annotations={})
                 else:

@@ -9,6 +9,7 @@ import numpy as np
 from marisa_trie import Trie
 from msgspec import Struct
 
+from corpus.seen import Seen
 from recognizers.priority import KIND
 from recognizers.priority.calibration import Calibration, Classifier
 from recognizers.priority.formulas import Numbers, prob_and_qual, weights
@@ -17,7 +18,7 @@ from recognizers.priority.spelling import Spelling
 from recognizers.trained import Header, TrainedOn, damaged, read_model, write_model
 
 # Raise this when `_Body` changes, or the word forms of `corpus.words` do: the keys are stored.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Judgement(NamedTuple):
@@ -49,6 +50,7 @@ class _Body(Struct, frozen=True):
     unknown_q: float
     classifier: Classifier
     calibration: Calibration
+    seen: Seen
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class PriorityModel:
     unknown_q: float
     classifier: Classifier
     calibration: Calibration
+    seen: Seen
 
     def judge(self, tokens: Sequence[str]) -> Judgement:
         """Any phrase, as its words' forms."""
@@ -89,6 +92,7 @@ class PriorityModel:
             self.unknown_q,
             self.classifier,
             self.calibration,
+            self.seen,
         )
         write_model(path, Header(KIND, FORMAT_VERSION, self.trained_on), body)
 
@@ -102,5 +106,5 @@ class PriorityModel:
             spelling = Spelling(runs, np.frombuffer(body.spelling[1], "<u4").reshape(len(runs), 2), body.spelling[2])
         except (ValueError, RuntimeError):
             raise damaged(path) from None
-        fitted = (body.unknown_q, body.classifier, body.calibration)
+        fitted = (body.unknown_q, body.classifier, body.calibration, body.seen)
         return cls(header.trained_on, body.report, PhraseSets(*phrases), tokens, p_and_q, spelling, *fitted)

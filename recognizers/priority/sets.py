@@ -55,6 +55,7 @@ class Sets:
         self._counted = Trie(key for key in names if is_long_enough(key) or written_as(key, key.strip()))
         self._texts = texts = Texts(vocabulary, self._counted, label=label, keep_background=not (negatives or others))
         self.corpora = [texts.read(name, documents, progress) for name, documents in corpora]
+        self.seen = texts.seeing.result()
         self._others = others or texts.background
 
         self.learned = [key for key in texts.mentioned if is_long_enough(key) and key not in names]

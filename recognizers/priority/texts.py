@@ -9,6 +9,7 @@ from marisa_trie import Trie
 
 from corpus.documents import Document, Mention, Span, quote, text_digest
 from corpus.identifiers import linked_ids
+from corpus.seen import Seeing
 from corpus.words import name_key
 from recognizers.priority.mining import Miner
 from recognizers.priority.names import NameSet, is_long_enough
@@ -26,7 +27,7 @@ class Texts:
     def __init__(self, vocabulary: Vocabulary, names: Trie, *, label: str, keep_background: bool) -> None:
         self._vocabulary, self._names, self._label, self._keep_background = vocabulary, names, label, keep_background
         self._seen: set[int] = set()
-        self.miner = Miner()
+        self.miner, self.seeing = Miner(), Seeing()
         # For each name, the texts that have it; and of the annotated ones, those that mark it and those that do not.
         self.frequency: Counter[str] = Counter()
         self._marked: Counter[str] = Counter()
@@ -45,6 +46,7 @@ class Texts:
             self._seen.add(identity)
             mentions = [m for answer in document.annotations.values() for m in answer if self._is_of_class(m)]
             self._add(Words(document.text), mentions)
+            self.seeing.add(document, mentions)
             digest.update(repr((identity, [mention.spans for mention in mentions])).encode())
             items, annotated = items + 1, annotated + bool(mentions)
         return CorpusUsed(name, items, annotated, digest.hexdigest())

@@ -68,4 +68,5 @@ def train(
         by_name.unknown_q,
         classifier,
         calibration,
+        sets.seen,
     )
