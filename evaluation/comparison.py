@@ -1,66 +1,89 @@
-"""Lining up a system's documents with the gold's, for scoring whole files."""
+"""Lining up systems' documents with the gold's, to make the material for scoring whole files."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from corpus.copies import attached, is_copy
 from corpus.documents import FAILURE, Document, Mention
 from corpus.errors import InputError, excerpt
-from evaluation.scores import Score, Scorer
+from corpus.identifiers import linked_ids
+from corpus.seen import TRAINED_ON, Seen
+from evaluation.exposure import exposed
+from evaluation.material import Material, Output, RunFacts, Setting, StudyItem
 from vocabulary.adjustments import Adjuster, Adjustments
 from vocabulary.lookup import Vocabulary
 
 
-@dataclass(frozen=True)
-class Comparison:
-    scores: dict[str, Score]
-    items: int
+@dataclass
+class LinedUp:
+    """One system's output, by the id of each annotated gold item."""
+
+    outputs: dict[str, Output] = field(default_factory=dict)
     # Gold items that the system's file lacks. Many tools omit an item in which they find nothing.
-    missing_items: int
+    missing_items: int = 0
     # The system's items that nobody annotated.
-    unscored_items: int
-    # Gold items on which the system failed. It gave no answer to them, so they are in no figure.
-    failed_items: int
+    unscored_items: int = 0
     # The system's mentions whose spans do not fit the gold's text. They count only by their words and concepts.
-    misplaced_mentions: int
+    misplaced_mentions: int = 0
+    learned_mentions: bool = False
 
 
-def compare(
-    gold: Mapping[str, Document],
-    system: Iterable[Document],
-    answers: Mapping[str, Document] | None,
-    vocabulary: Vocabulary | None,
-) -> Comparison:
+def line_up(
+    gold: Mapping[str, Document], system: Iterable[Document], vocabulary: Vocabulary | None, seen: Seen | None = None
+) -> LinedUp:
+    """`seen` is what the system's model was trained on."""
     wanted = {key: document for key, document in gold.items() if document.annotations}
-    scorer = Scorer(vocabulary)
     # A subset filters the system's output, and never the gold.
     within_subset = Adjuster(Adjustments(), vocabulary).passing
+    outputs: dict[str, Output] = {}
     misplaced: list[str] = []
-
-    def score(item: Document, found: list[Mention]) -> None:
-        given = None
-        if answers is not None:
-            lists = (
-                _on_gold_text(answers[item.id], item, lambda _: None).annotations.values() if item.id in answers else ()
-            )
-            given = [mention for answer in lists for mention in answer]
-        scorer.add(only_answer(item), within_subset(found), given)
-
-    unscored = failed = 0
+    unscored = 0
     for document in system:
         if not (item := wanted.pop(document.id, None)):
             unscored += 1
-        elif document.meta.get(FAILURE):
-            failed += 1
+        elif cause := document.meta.get(FAILURE):
+            outputs[item.id] = Output(failure=str(cause))
         else:
-            score(item, only_answer(_on_gold_text(document, item, misplaced.append)))
-    if failed and not scorer.items:
-        raise InputError("the recognizer failed on every annotated gold item.")
-    if not scorer.items:
+            found = within_subset(only_answer(_on_gold_text(document, item, misplaced.append)))
+            outputs[item.id] = Output(found, trained_on=str(document.meta.get(TRAINED_ON, "")))
+    if not outputs:
         raise InputError("it has no item with the id of an annotated gold item.")
-    for item in wanted.values():
-        score(item, [])
-    return Comparison(scorer.scores(), scorer.items, len(wanted), unscored, failed, len(misplaced))
+    if all(output.failure for output in outputs.values()):
+        raise InputError("the recognizer failed on every annotated gold item.")
+    outputs |= dict.fromkeys(wanted, Output())
+    if seen:
+        outputs = {key: exposed(output, gold[key], only_answer(gold[key]), seen) for key, output in outputs.items()}
+    return LinedUp(outputs, len(wanted), unscored, len(misplaced), bool(seen and seen.mentions))
+
+
+def material_of_files(
+    gold: Mapping[str, Document],
+    systems: Mapping[str, LinedUp],
+    answers: Mapping[str, Document],
+    vocabulary: Vocabulary | None,
+    setting: Setting,
+) -> Material:
+    """The task and the runs of the setting are filled in."""
+    items = []
+    for position, item in enumerate((item for item in gold.values() if item.annotations), 1):
+        given = _on_gold_text(answers[item.id], item, lambda _: None).annotations if item.id in answers else {}
+        outputs = {number: system.outputs[item.id] for number, system in enumerate(systems.values(), 1)}
+        items.append(
+            StudyItem(position, item.id, item.text, item.meta, only_answer(item), cleaned=given, outputs=outputs)
+        )
+    runs = [
+        RunFacts(number, name, learned_mentions=system.learned_mentions)
+        for number, (name, system) in enumerate(systems.items(), 1)
+    ]
+    setting = replace(setting, task=_task_of([mention for item in items for mention in item.gold]), runs=runs)
+    return Material(setting, items.__iter__, vocabulary, {run.number: vocabulary for run in runs})
+
+
+def _task_of(gold: Sequence[Mention]) -> str:
+    """Gold that is all ids, as in the 2009 study's sentences, is no list of phrases."""
+    return "span" if any(mention.spans for mention in gold) or all(map(linked_ids, gold)) else "list"
 
 
 def only_answer(document: Document) -> list[Mention]:

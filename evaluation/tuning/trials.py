@@ -69,7 +69,7 @@ def finding_types(vocabulary: Vocabulary | None) -> list[str]:
 
 
 def most_frequent_types(base: Adjustments, frequency: Counter[str], vocabulary: Vocabulary) -> dict[str, Adjustments]:
-    """Settings that keep the one, two and more types that the gold has most often. More types come first, and so win ties."""
+    """Settings that keep the types that the gold has most often. More types come first, and so win a tie."""
     codes = [glob.escape(code) for code in sorted(frequency, key=lambda code: (-frequency[code], code))]
     counts = sorted(
         {min(count, len(codes)) for count in _TYPE_COUNTS} - {0, len(vocabulary.header.types)}, reverse=True

@@ -1,19 +1,26 @@
 """`goldsmith score`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import click
+import msgspec
 
-from annotate.rendering.figures import interval, percent
+from annotate.rendering.analyses import scores, tuning
+from annotate.rendering.blocks import Chart, Section
 from corpus.documents import Document
 from corpus.errors import InputError
-from evaluation.comparison import Comparison, compare, only_answer
-from evaluation.scores import RATIOS
+from evaluation.comparison import LinedUp, line_up, material_of_files, only_answer
+from evaluation.consensus import rule_named
+from evaluation.material import Setting, Tags
+from evaluation.scoring.results import Scoring
 from goldsmith.commands import inputs, outputs
 from goldsmith.commands.cleaning import Cleaning, cleaning_options
-from goldsmith.commands.vocabulary_options import vocabulary_options
+from goldsmith.commands.vocabulary_options import each_of, vocabulary_options
+from recognizers.trained import kind_of, seen_by
+from vocabulary.adjustments import Adjustments, check_adjustments, parse_pair
 from vocabulary.clusters import clusters_in, usable_clusters
 from vocabulary.lookup import Vocabulary
 
@@ -23,8 +30,13 @@ from vocabulary.lookup import Vocabulary
 @click.argument("systems", metavar="SYSTEM...", type=inputs.EXISTING_PATH, nargs=-1, required=True)
 @vocabulary_options()
 @inputs.label_option
-@click.option("--answers", "answers_path", type=inputs.EXISTING_PATH, help="The annotators' own, for weak precision.")
+@click.option("--answers", "answers_path", type=inputs.EXISTING_PATH, help="For weak precision and the human ceiling.")
+@click.option("--rule", default="half", show_default=True, help="The others' consensus, in the human ceiling.")
 @cleaning_options
+@click.option("--model", "models", multiple=True, metavar="[SYSTEM=]FILE", help="To tell what it was trained on.")
+@click.option("--tune", is_flag=True, help="Also choose settings on train, and score them on dev and test.")
+@click.option("--block", multiple=True, metavar="IDS", help="Concepts that tuning may block.")
+@click.option("--block-pair", multiple=True, metavar="NAME=ID", help="Links that tuning may block.")
 @outputs.json_option
 def score(
     gold_path: Path,
@@ -32,46 +44,97 @@ def score(
     vocabulary: Vocabulary | None,
     label: str | None,
     answers_path: Path | None,
+    rule: str,
     cleaning: Cleaning,
+    models: tuple[str, ...],
+    tune: bool,
+    block: tuple[str, ...],
+    block_pair: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """Score recognizers' output against a gold corpus."""
-    gold = {
-        item.id: item for item in inputs.read_input(gold_path, label, is_id=vocabulary.with_id if vocabulary else None)
-    }
-    with _blaming(gold_path):
+    rule_named(rule)
+    blocks = Adjustments(blocked=each_of(block), blocked_pairs=tuple(map(parse_pair, block_pair)))
+    if (block or block_pair) and not tune:
+        raise InputError("--block and --block-pair are for --tune. To block without tuning, give them to `recognize`.")
+    check_adjustments(blocks, vocabulary)
+    model_of = _models(models, systems)
+    gold = _read_gold(gold_path, label, vocabulary)
+    answers = _read_answers(answers_path, gold, label, vocabulary, cleaning) if answers_path else {}
+    lined_up = {}
+    for name, path in _named(systems).items():
+        found = list(_read_unless_labelled_otherwise(path, label, vocabulary))
+        seen = seen_by(model_of[path]) if path in model_of else None
+        with _blaming(path):
+            lined_up[name] = line_up(gold, found, vocabulary, seen)
+    _print_notes(lined_up)
+    genres = {str(item.meta.get("genre") or ""): blocks for item in gold.values()}
+    with _blaming(answers_path or gold_path):
+        read = material_of_files(gold, lined_up, answers, vocabulary, Setting(rule=rule.lower(), blocks=genres))
+    size = sum(bool(item.annotations) for item in gold.values())
+    material = replace(read, items=lambda: iter(inputs.with_progress(read.items(), "Scoring", "items", size)))
+    result = scores.ANALYSIS.measure(material, Tags())
+    tuned = tuning.ANALYSIS.measure(material, Tags()) if tune else None
+    if as_json:
+        outputs.print_json(_as_json(result, lined_up) | ({"tuning": tuned} if tuned else {}))
+    else:
+        # A row for each item is too much for a terminal.
+        shown = [section for section in scores.sections(result) if section.title != "By item"]
+        outputs.print_sections(map(_without_charts, shown + (tuning.sections(tuned) if tuned else [])))
+
+
+def _without_charts(section: Section) -> Section:
+    return Section(section.title, [block for block in section.blocks if not isinstance(block, Chart)])
+
+
+def _named(paths: Sequence[Path]) -> dict[str, Path]:
+    named: dict[str, Path] = {}
+    for number, path in enumerate(paths, 1):
+        name = path.name if sum(other.name == path.name for other in paths) == 1 else str(path)
+        named[f"{name} ({number})" if name in named else name] = path
+    return named
+
+
+def _models(given: Sequence[str], systems: Sequence[Path]) -> dict[Path, Path]:
+    models = {}
+    for written in given:
+        system = next((path for path in systems if written.startswith((f"{path}=", f"{path.name}="))), None)
+        if not system and len(systems) > 1:
+            raise InputError(f"Say whose model it is, as in --model {systems[0].name}=FILE.")
+        model = Path(written.partition(f"{system.name}=")[2] if system else written)
+        if not model.is_file() or not kind_of(model):
+            raise InputError(f"{model} is not a model. `goldsmith train` writes one.")
+        models[system or systems[0]] = model
+    return models
+
+
+def _read_gold(path: Path, label: str | None, vocabulary: Vocabulary | None) -> dict[str, Document]:
+    """Its clusters are added to the vocabulary."""
+    gold = {item.id: item for item in inputs.read_input(path, label, is_id=vocabulary.with_id if vocabulary else None)}
+    with _blaming(path):
         for item in gold.values():
             only_answer(item)
         if not any(item.annotations for item in gold.values()):
             raise InputError("it holds no annotations to score against.")
     if clusters := list(clusters_in(gold.values())):
         if vocabulary is None:
-            raise InputError(f"{gold_path.name}: its clusters need a vocabulary. Name one with --vocab.")
+            raise InputError(f"{path.name}: its clusters need a vocabulary. Name one with --vocab.")
         usable = usable_clusters(clusters, vocabulary)
         vocabulary.add_clusters(usable)
         click.echo(f"Note: {len(usable):,} of the gold's {len(set(clusters)):,} cluster(s) are in use.", err=True)
-    answers = _read_answers(answers_path, gold, label, vocabulary, cleaning) if answers_path else None
-    comparisons = []
-    for path in systems:
-        found = list(_read_unless_labelled_otherwise(path, label, vocabulary))
-        with _blaming(path):
-            comparisons.append((path.name, compare(gold, found, answers, vocabulary)))
-    for name, comparison in comparisons:
-        if comparison.missing_items:
-            click.echo(
-                f"Note: {name} lacks {comparison.missing_items:,} gold item(s), which count as missed.", err=True
-            )
-        if misplaced := comparison.misplaced_mentions:
+    return gold
+
+
+def _print_notes(systems: dict[str, LinedUp]) -> None:
+    for name, system in systems.items():
+        if system.missing_items:
+            click.echo(f"Note: {name} lacks {system.missing_items:,} gold item(s), which count as missed.", err=True)
+        if misplaced := system.misplaced_mentions:
             click.echo(f"Warning: {misplaced:,} mention(s) of {name} do not fit the gold's text.", err=True)
-        if comparison.failed_items:
-            click.echo(
-                f"Warning: {name} failed on {comparison.failed_items:,} item(s), which are not scored.", err=True
-            )
-    if as_json:
-        outputs.print_json({"systems": [_as_json(name, comparison) for name, comparison in comparisons]})
-    else:
-        for name, comparison in comparisons:
-            _print_comparison(name, comparison)
+        if failed := sum(bool(output.failure) for output in system.outputs.values()):
+            click.echo(f"Warning: {name} failed on {failed:,} item(s), which are not scored.", err=True)
+        if trained := sum(bool(output.trained_on) for output in system.outputs.values()):
+            click.echo(f"Warning: the model of {name} was trained on {trained:,} of these item(s).", err=True)
 
 
 @contextmanager
@@ -102,28 +165,22 @@ def _read_answers(
     return answers
 
 
-def _as_json(name: str, comparison: Comparison) -> dict[str, object]:
-    counts = {
-        key: getattr(comparison, key)
-        for key in ("items", "missing_items", "unscored_items", "failed_items", "misplaced_mentions")
-    }
-    return {"name": name, **counts, **comparison.scores}
-
-
-def _print_comparison(name: str, comparison: Comparison) -> None:
-    failed = f", without {comparison.failed_items:,} on which it failed" if comparison.failed_items else ""
-    click.echo(f"{name}: {comparison.items:,} item(s){failed}\n")
-    defined = {level: result for level, result in comparison.scores.items() if not result.undefined}
-    headings = ("Recall", "Precision", "Weak precision")
-    pooled: list[tuple[str, ...]] = [("Pooled", *headings, "F1", "Gold", "Found")]
-    means: list[tuple[str, ...]] = [("Mean (95% interval, n)", *headings)]
-    for level, result in defined.items():
-        ratios = (percent(getattr(result, ratio)) for ratio in (*RATIOS, "f1"))
-        pooled.append((level, *ratios, f"{result.counts.gold:,}", f"{result.counts.found:,}"))
-        estimates = (result.mean[ratio] for ratio in RATIOS)
-        means.append((level, *(f"{percent(e.value)} ({interval(e)}, {e.n:,})" if e.n else "–" for e in estimates)))
-    outputs.print_table(pooled)
-    outputs.print_table(means)
-    for level, result in comparison.scores.items():
-        if result.undefined:
-            click.echo(f"  {level}: undefined. {result.undefined}")
+def _as_json(result: Scoring, lined_up: dict[str, LinedUp]) -> dict[str, object]:
+    """Each system's levels stand beside its name."""
+    systems = [
+        {
+            "name": run.name,
+            "items": result.items,
+            "failed_items": run.failed_items,
+            **{
+                key: getattr(lined_up[run.name], key)
+                for key in ("missing_items", "unscored_items", "misplaced_mentions")
+            },
+            **run.scores,
+            "without_clusters": run.without_clusters,
+            "training": run.training,
+        }
+        for run in result.systems
+    ]
+    rest = msgspec.structs.asdict(result)
+    return {"systems": systems} | {key: rest[key] for key in ("levels", "clusters", "differences", "by", "ceiling")}
