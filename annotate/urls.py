@@ -26,7 +26,7 @@ from annotate.views import (
     training,
 )
 from annotate.views.adjudication import alike, consistency, deciding, desk, mentions
-from annotate.views.analyses import downloading, listing, resorting, showing
+from annotate.views.analyses import downloading, listing, resorting, showing, tuning
 from annotate.views.cleaning import editing, reviewing, switching
 from annotate.views.runs import explaining, reading, starting
 from annotate.views.vocabulary import browsing, choosing, extending, narrowing
@@ -124,6 +124,9 @@ _study: list[URLPattern | URLResolver] = [
     path("results/<slug:analysis>/", showing.show, name="analysis"),
     path("results/<slug:analysis>/items/", listing.items, name="analysis_items"),
     path("results/<slug:analysis>/file.<slug:extension>", downloading.block, name="download_block"),
+    path("tuning/approve/", tuning.approve, name="approve_proposals"),
+    path("tuning/withdraw/", tuning.withdraw, name="withdraw_block"),
+    path("tuning/freeze/", tuning.freeze, name="freeze_settings"),
     path("exports/", exports.exports, name="exports"),
     path("exports/<number:export_id>/", exports.download, name="download_export"),
     path("jobs/", jobs.activity, name="activity"),

@@ -67,8 +67,6 @@ class Setting(Struct, frozen=True, omit_defaults=True):
     task: str = "list"
     rule: str = ""
     runs: list[RunFacts] = []
-    # While a split's results are hidden, no list of items shows what a run made of it.
-    hidden_splits: list[str] = []
     # True until a study's settings are frozen. `evaluation.splits.on_equal_terms` honours it.
     hides_test: bool = False
     # What people have approved: clusters beside the release's, and for each genre the blocks that tuning may use.

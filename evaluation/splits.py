@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from evaluation.material import Material, StudyItem
+from evaluation.material import Material, Setting, StudyItem
 from vocabulary.lookup import Vocabulary
 
 TRAIN, DEV, TEST = "train", "dev", "test"
@@ -24,8 +24,8 @@ def _standard(split: str) -> str:
     return next((name for beginning, name in _BEGINNINGS.items() if folded.startswith(beginning)), split)
 
 
-def is_hidden(item: StudyItem, material: Material) -> bool:
-    return material.setting.hides_test and split_of(item) == TEST
+def is_hidden(item: StudyItem, setting: Setting) -> bool:
+    return setting.hides_test and split_of(item) == TEST
 
 
 def on_equal_terms(material: Material) -> Material:
@@ -42,7 +42,7 @@ def on_equal_terms(material: Material) -> Material:
         return vocabulary and vocabulary.with_clusters(clusters)
 
     def items() -> Iterator[StudyItem]:
-        return (replace(item, outputs={}) if is_hidden(item, material) else item for item in material.items())
+        return (replace(item, outputs={}) if is_hidden(item, material.setting) else item for item in material.items())
 
     vocabularies = {run.number: clustered(material.run_vocabularies.get(run.number)) for run in material.setting.runs}
     return with_fields(material, items=items, run_vocabularies=vocabularies)

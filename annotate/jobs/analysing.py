@@ -11,6 +11,7 @@ from annotate.models.analyses import tag_key
 from annotate.models.material import Choice, material_of, setting_of
 from annotate.rendering.analyses import ANALYSES
 from evaluation.material import StudyItem, Tags
+from evaluation.splits import is_hidden
 
 _BATCH_ROWS = 500
 _BATCH_BYTES = 2_000_000
@@ -24,13 +25,12 @@ def compute_result(attempt: Attempt) -> None:
     choice = Choice(release, tuple(runs))
     setting = setting_of(choice)
     material = material_of(choice, analysis.part_of(setting), traced=analysis.needs_traces, advance=attempt.advance)
-    hidden_splits = material.setting.hidden_splits
     hidden: set[int] = set()
 
     def items() -> Iterator[StudyItem]:
         attempt.expect(release.summary.items, "items")
         for item in material.items():
-            if hidden_splits and item.meta.get("split") in hidden_splits:
+            if is_hidden(item, material.setting):
                 hidden.add(item.position)
             yield item
 

@@ -680,6 +680,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="FrozenSettings",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("runs", annotate.models.fields.ValueField()),
+                ("clusters", annotate.models.fields.ValueField()),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="frozen_settings", to="annotate.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Export",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -925,6 +940,21 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="change_groups",
                         to="annotate.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ApprovedBlock",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("genre", models.TextField(blank=True)),
+                ("concept", models.TextField()),
+                ("words", models.TextField(blank=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="blocks", to="annotate.study"
                     ),
                 ),
             ],

@@ -20,11 +20,13 @@ from annotate.models.runs import Run, RunItem
 from annotate.models.schemes import Attribute, Guideline
 from annotate.models.studies import Question, Study
 from annotate.models.trained import TrainedModel
+from annotate.models.tuning import ApprovedBlock, FrozenSettings
 from annotate.models.uploads import Upload
 from annotate.models.vocabularies import StoredVocabulary, StudyVocabulary, VocabularyMove
 
 __all__ = [
     "Answer",
+    "ApprovedBlock",
     "Attribute",
     "ChangeGroup",
     "ChangePlace",
@@ -38,6 +40,7 @@ __all__ = [
     "Derived",
     "Event",
     "Export",
+    "FrozenSettings",
     "Guideline",
     "Heartbeat",
     "Import",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from django.db.models import QuerySet
@@ -12,9 +13,15 @@ from annotate.models.consensus import Derived
 from annotate.models.items import ItemContent
 from annotate.models.releases import Release, ReleaseItem
 from annotate.models.runs import Run
+from annotate.models.tuning import Decided
+from corpus.documents import Document
+from corpus.seen import Seen
+from evaluation.exposure import exposed
 from evaluation.material import Material, Output, RunFacts, Setting, StudyItem
+from evaluation.splits import on_equal_terms
 from recognizers.interface import Recognizer
 from recognizers.outcomes import outcomes
+from recognizers.trained import seen_by
 
 _ITEM_FIELDS = [f"item__{name}" for name in ItemContent._fields]
 
@@ -31,21 +38,29 @@ class Choice:
 def setting_of(choice: Choice) -> Setting:
     """Every page of results asks for this, to see whether a stored result still holds. So it reads no items."""
     release = choice.release
+    decided = Decided.of(release.study)
     return Setting(
         task=release.study.task,
         rule=release.summary.rule,
-        runs=[_run_facts(run) for run in choice.runs],
+        runs=[_run_facts(run, decided) for run in choice.runs],
+        hides_test=decided.first is None,
+        clusters=decided.clusters,
+        blocks=decided.blocks,
         resortings=list(release.study.resortings.order_by("pk").values_list("resorting", flat=True)),
     )
 
 
-def _run_facts(run: Run) -> RunFacts:
+def _run_facts(run: Run, decided: Decided) -> RunFacts:
+    model = run.study.trained_models.filter(file=run.model.name).first() if run.model else None
     return RunFacts(
         number=run.number or 0,
         name=", ".join([f"Run {run.number}: {run.recognizer}", *run.changed_settings]),
         recognizer=run.recognizer,
         options=run.options,
         adjustments=run.adjustments,
+        learned_mentions=bool(model and model.trained_on and any(c.annotated_items for c in model.trained_on.corpora)),
+        frozen=decided.frozen_for(run),
+        post_hoc=decided.post_hoc(run),
     )
 
 
@@ -70,12 +85,25 @@ def material_of(
 
     def items() -> Iterator[StudyItem]:
         explainers = {run: run.make_recognizer() for run in choice.runs if traced and run.can_be_tried}
+        seen = {run.number: seen_by(Path(run.model.path)) for run in choice.runs if run.model}
         for batch in in_batches(_values(release.rows.all()), 200):
-            yield from _study_items(batch, choice, explainers if traced else None)
+            yield from (
+                _with_exposure(item, seen) for item in _study_items(batch, choice, explainers if traced else None)
+            )
             advance(len(batch))
 
     vocabularies = {run.number or 0: run.open_vocabulary() for run in choice.runs}
-    return Material(setting, items, release.vocabulary.opened if release.vocabulary else None, vocabularies)
+    return on_equal_terms(
+        Material(setting, items, release.vocabulary.opened if release.vocabulary else None, vocabularies)
+    )
+
+
+def _with_exposure(item: StudyItem, seen: Mapping[int | None, Seen]) -> StudyItem:
+    if not seen:
+        return item
+    document = Document(item.id, item.text, item.meta)
+    outputs = {n: exposed(one, document, item.gold, seen[n]) if n in seen else one for n, one in item.outputs.items()}
+    return replace(item, outputs=outputs)
 
 
 def items_at(choice: Choice, positions: tuple[int, ...]) -> list[StudyItem]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
+from corpus.documents import Mention
 from evaluation.material import Material, StudyItem, Tags
 from evaluation.scores import Scorer, pooled
 from evaluation.scoring.books import Book
@@ -26,6 +27,10 @@ def part_tag(detail: str, place: int) -> str:
     return f"{detail}-{place}"
 
 
+def all_answers(item: StudyItem) -> list[Mention] | None:
+    return [mention for answer in item.cleaned.values() for mention in answer] if item.cleaned else None
+
+
 def measure(material: Material, tags: Tags) -> Scoring:
     material = on_equal_terms(material)
     type_level = "exact" if material.setting.task == "list" else "concept"
@@ -34,13 +39,13 @@ def measure(material: Material, tags: Tags) -> Scoring:
     parts: dict[str, defaultdict[str, array[int]]] = {detail: defaultdict(lambda: array("I")) for detail in _DETAILS}
     gold = GoldFields()
     for item in material.items() if books else ():
-        if is_hidden(item, material):
+        if is_hidden(item, material.setting):
             hidden += 1
             continue
         row = roster.add(item)
         gold.add(item)
         voters.append(len(independent_answers(item)))
-        answers = [mention for answer in item.cleaned.values() for mention in answer] if item.cleaned else None
+        answers = all_answers(item)
         for book in books:
             book.add(row, item, answers)
         for detail, rows in parts.items():
@@ -59,8 +64,8 @@ def measure(material: Material, tags: Tags) -> Scoring:
         sample = sample.only(roster.mask(book.rows["answered"]))
     sample.tag(tags, SCORED_TAG)
     by = {detail: _by_detail(detail, rows, roster, sample, books, levels, tags) for detail, rows in parts.items()}
-    if type_level in levels:
-        by["type"] = _by_type(books, type_level, sample, tags)
+    if type_level in levels and len((by_type := _by_type(books, type_level, sample, tags)).parts) > 1:
+        by["type"] = by_type
     return Scoring(
         sample.size,
         hidden,

@@ -73,7 +73,7 @@ class _Census:
         gold = GoldFields()
         for item in material.items():
             self.has_splits |= (split := split_of(item)) in (TRAIN, DEV, TEST)
-            self.hidden += is_hidden(item, material)
+            self.hidden += is_hidden(item, material.setting)
             gold.add(item)
             if _is_answered(item, material.setting.runs):
                 self.genres[genre := _genre_of(item)] += 1

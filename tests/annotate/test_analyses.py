@@ -136,9 +136,8 @@ def test_a_stale_result_says_so_until_it_is_replaced(coordinator, voters, client
     assert coordinator.study.results.filter(analysis="probe").count() == 1
 
 
-def test_no_list_shows_a_run_on_a_hidden_split(coordinator, voters, client, probe, change_setting):
+def test_no_list_shows_a_run_on_a_hidden_split(coordinator, voters, client, probe):
     probe()
-    change_setting(hidden_splits=["test"])
     coordinator.study.items.filter(position=2).update(split="test")
     scenes.add_vocabulary(coordinator)
     scenes.recognize(coordinator)

@@ -119,6 +119,9 @@ ROUTES = {
     "resort": ("GET POST", MANAGERS_WHO_SEE),
     "analysis_items": ("GET", MANAGERS_WHO_SEE),
     "download_block": ("GET", MANAGERS_WHO_SEE),
+    "approve_proposals": ("POST", MANAGERS_WHO_SEE),
+    "withdraw_block": ("POST", MANAGERS_WHO_SEE),
+    "freeze_settings": ("POST", MANAGERS_WHO_SEE),
     "activity": ("GET", STAFF),
     "cancel": ("POST", MANAGERS),
 }

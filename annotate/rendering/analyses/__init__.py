@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from annotate.rendering.analyses import corpus, failures, people
+from annotate.rendering.analyses import corpus, failures, people, scores, tuning
 from annotate.rendering.analyses.analysis import Analysis
 
 ANALYSES: dict[str, Analysis[Any]] = {
     "corpus": corpus.ANALYSIS,
     "people": people.ANALYSIS,
+    "scores": scores.ANALYSIS,
+    "tuning": tuning.ANALYSIS,
     "failures": failures.ANALYSIS,
 }

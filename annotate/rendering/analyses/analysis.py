@@ -23,7 +23,7 @@ class Analysis(Generic[R]):
     sections: Callable[[R], list[Section]]
     # The only fields of `Setting` that it is given, so that a change to another leaves its result fresh. None is all.
     # Without "runs", its items have no outputs, and one result serves for every choice of runs.
-    # With "hidden_splits", the items of those splits are left out of the lists that its figures open.
+    # With "runs" come "hides_test" and "clusters": no figure about a run may ignore them.
     reads: tuple[str, ...] | None = None
     needs_runs: bool = False
     needs_traces: bool = False
@@ -33,7 +33,10 @@ class Analysis(Generic[R]):
         return self.reads is None or "runs" in self.reads
 
     def part_of(self, setting: Setting) -> Setting:
-        return setting if self.reads is None else Setting(**{field: getattr(setting, field) for field in self.reads})
+        if self.reads is None:
+            return setting
+        fields = (*self.reads, *("hides_test", "clusters") * self.reads_runs)
+        return Setting(**{field: getattr(setting, field) for field in fields})
 
     def digest_of(self, setting: Setting) -> str:
         return _digest(self.part_of(setting))

@@ -226,6 +226,4 @@ def _by_item(result: Scoring) -> Iterator[_Block]:
     yield Sentence([first, Figure(counted(result.items, "scored item"), result.items, opens=SCORED_TAG), "."], "help")
 
 
-ANALYSIS = Analysis(
-    "Scores", Scoring, measure, sections, reads=("task", "rule", "runs", "hides_test", "clusters"), needs_runs=True
-)
+ANALYSIS = Analysis("Scores", Scoring, measure, sections, reads=("task", "rule", "runs"), needs_runs=True)

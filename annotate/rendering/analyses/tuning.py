@@ -144,19 +144,19 @@ def _proposals(name: str, run: TunedRun) -> Iterator[Table]:
         rows: list[Row] = [
             [
                 block.words or "(any words)",
-                f"{block.name} ({block.concept})",
+                f"{block.concept} {block.name}",
                 count(block.wrong, block.tag),
                 count(block.right, f"{block.tag}-right"),
             ]
             for block in run.blocks
         ]
-        note = "Counted in items. Each is wrong often enough that blocking it would raise F1. None counts until it is approved."
+        note = "Counted in items. Each is wrong often enough that a block would raise F1. None counts until it is approved."
         yield Table(f"{name}-blocks", "Proposed blocks", ["Words", "Concept", "Wrong in", "Right in"], rows, note, True)
     if run.clusters:
         rows = [
             [
                 one.shared_name,
-                *(f"{title} ({key})" for title, key in zip(one.names, one.concepts, strict=True)),
+                *(f"{key} {title}" for title, key in zip(one.names, one.concepts, strict=True)),
                 count(one.items, one.tag),
             ]
             for one in run.clusters
@@ -167,6 +167,4 @@ def _proposals(name: str, run: TunedRun) -> Iterator[Table]:
         )
 
 
-ANALYSIS = Analysis(
-    "Tuning", Tuning, measure, sections, reads=("task", "runs", "hides_test", "clusters", "blocks"), needs_runs=True
-)
+ANALYSIS = Analysis("Tuning", Tuning, measure, sections, reads=("task", "runs", "blocks"), needs_runs=True)

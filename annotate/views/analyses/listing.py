@@ -9,8 +9,11 @@ from annotate.access import needs_role
 from annotate.actions.analyses import standing_of
 from annotate.models import Member, Role
 from annotate.models.material import Choice, items_at, setting_of
+from annotate.rendering.writers.html import sections_html
 from annotate.views.analyses.choosing import address, analysis_named, choice_in, results_page
+from annotate.views.analyses.scored_items import Verdicts, judged
 from evaluation.material import StudyItem
+from evaluation.splits import is_hidden
 
 _ON_A_PAGE = 25
 
@@ -28,7 +31,10 @@ def items(request: HttpRequest, me: Member, analysis: str) -> HttpResponse:
     key = request.GET.get("tag", "")
     page = Paginator(range(standing.result.count_of(key)), _ON_A_PAGE).get_page(request.GET.get("page"))
     positions = standing.result.positions_of(key, (page.number - 1) * _ON_A_PAGE, _ON_A_PAGE)
-    rows = [_row(item, choice, setting.hidden_splits) for item in items_at(choice, positions)]
+    listed = items_at(choice, positions)
+    shown = [item for item in listed if not is_hidden(item, setting)]
+    verdicts, charts = judged(shown, choice, setting) if analysis == "scores" else ({}, None)
+    rows = [_row(item, choice, is_hidden(item, setting), verdicts) for item in listed]
     context = {"title": title, "back": back, "about": request.GET.get("about", ""), "standing": standing}
     return results_page(
         request,
@@ -38,17 +44,18 @@ def items(request: HttpRequest, me: Member, analysis: str) -> HttpResponse:
         choice,
         page=page,
         rows=rows,
-        hidden=setting.hidden_splits,
+        hidden=len(shown) < len(listed),
+        charts=sections_html([charts]) if charts and charts.blocks else "",
         **context,
     )
 
 
-def _row(item: StudyItem, choice: Choice, hidden_splits: list[str]) -> dict[str, object]:
-    is_hidden = item.meta.get("split") in hidden_splits
+def _row(item: StudyItem, choice: Choice, hides_runs: bool, verdicts: Verdicts) -> dict[str, object]:
+    runs = () if hides_runs else [(run, run.number or 0) for run in choice.runs]
     details = [item.id * (item.id != str(item.position)), *map(item.meta.get, ("group", "genre", "split"))]
     return {
         "item": item,
         "details": list(filter(None, details)),
         "answers": sorted(item.cleaned.items(), key=lambda answer: (len(answer[0]), answer[0])),
-        "outputs": [] if is_hidden else [(run, item.outputs.get(run.number or 0)) for run in choice.runs],
+        "outputs": [(run, item.outputs.get(number), verdicts.get((item.position, number))) for run, number in runs],
     }

@@ -13,6 +13,7 @@ from annotate.models.analyses import tag_key
 from annotate.models.material import Choice, setting_of
 from annotate.rendering.analyses import ANALYSES
 from annotate.rendering.writers.html import Links, sections_html
+from annotate.views.analyses import tuning
 from annotate.views.analyses.choosing import address, analysis_named, choice_in, results_page
 from annotate.views.jobs import activity_of
 
@@ -26,7 +27,10 @@ class OwnPage:
     context: Callable[[HttpRequest, Choice, Any], dict[str, Any]] = lambda request, choice, result: {}
 
 
-OWN_PAGES: dict[str, OwnPage] = {"failures": OwnPage("results/failures.html")}
+OWN_PAGES: dict[str, OwnPage] = {
+    "tuning": OwnPage("results/tuning.html", tuning.context),
+    "failures": OwnPage("results/failures.html"),
+}
 
 
 def links_for(name: str, choice: Choice) -> Links:
