@@ -150,7 +150,7 @@ def _proposals(name: str, run: TunedRun) -> Iterator[Table]:
             ]
             for block in run.blocks
         ]
-        note = "Counted in items. Each is wrong often enough that a block would raise F1. None counts until it is approved."
+        note = "Counted in items. Each is so often wrong that a block would raise F1. None counts until it is approved."
         yield Table(f"{name}-blocks", "Proposed blocks", ["Words", "Concept", "Wrong in", "Right in"], rows, note, True)
     if run.clusters:
         rows = [
