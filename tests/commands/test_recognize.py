@@ -90,7 +90,9 @@ def test_a_failed_item_is_reported_and_is_in_no_score(recognize, goldsmith, brit
     [system] = goldsmith("score", "gold.jsonl", "run.jsonl", "--json")["systems"]
     assert (system["items"], system["failed_items"], system["missing_items"]) == (1, 1, 0)
     assert system["concept"]["recall"] == 1
-    assert "run.jsonl failed on 1 item. It is not scored on that." in goldsmith("score", "gold.jsonl", "run.jsonl").stdout
+    assert (
+        "run.jsonl failed on 1 item. It is not scored on that." in goldsmith("score", "gold.jsonl", "run.jsonl").stdout
+    )
 
     goldsmith("recognize", "run.jsonl", "--with", "mapper", "--vocab", "v.csv", "--out", "again.jsonl")
     assert [item.meta for item in read(tmp_path / "again.jsonl")] == [{}, {}]

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from annotate.rendering.blocks import Figure, Sentence, Table
 from annotate.rendering.figures import UNDEFINED, interval, percent
 from evaluation.intervals import Estimate
@@ -49,10 +51,8 @@ def without_lone_run(table: Table, runs: int) -> Table:
     if runs > 1:
         return table
     place = table.columns.index("Run")
-    columns, rows = [*table.columns], [[*row] for row in table.rows]
-    for cells in (columns, *rows):
-        del cells[place]
-    return Table(table.name, table.caption, columns, rows, table.note, table.folded)
+    rows = [row[:place] + row[place + 1 :] for row in table.rows]
+    return replace(table, columns=table.columns[:place] + table.columns[place + 1 :], rows=rows)
 
 
 def _points(value: float) -> str:
