@@ -71,7 +71,7 @@ def measure(material: Material, tags: Tags) -> Failures:
     counters = [_Counter(run, material, tags) for run in material.setting.runs]
     hidden = 0
     for item in material.items():
-        hidden += is_hidden(item, material)
+        hidden += is_hidden(item, material.setting)
         outputs = [item.outputs.get(counter.run.number) for counter in counters]
         # As in the scores, the runs are compared on the items that all of them answered.
         if all(output and not output.failure for output in outputs):

@@ -126,7 +126,7 @@ ANALYSIS = Analysis(
     Failures,
     measure,
     sections,
-    reads=("runs", "hidden_splits", "hides_test", "clusters", "resortings"),
+    reads=("runs", "resortings"),
     needs_runs=True,
     needs_traces=True,
 )
