@@ -22,7 +22,8 @@ function returnToDispute() {
 
 document.addEventListener("keydown", (event) => {
   const { target } = event;
-  if (!desk()?.contains(target) || event.altKey) return;
+  // Between a reply's arrival and its settling, nothing has the focus.
+  if (!(desk()?.contains(target) || (held && target === document.body)) || event.altKey) return;
   const key = event.key.toLowerCase();
   if (key === "enter" && (event.ctrlKey || event.metaKey) && target.closest(".editor form, .remark")) {
     event.preventDefault();
