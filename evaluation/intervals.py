@@ -1,8 +1,9 @@
 """95% intervals."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 RESAMPLES = 1000
+MOST_BLOCKS = 1000
 _SEED = 2003
 
 
@@ -36,17 +38,56 @@ def mean_ratio(ratios: Sequence[float]) -> Estimate:
     return Estimate(mean, max(mean - margin, 0.0), min(mean + margin, 1.0), n)
 
 
-def bootstrap(statistic: Callable[["NDArray[np.float64]"], float | None], n: int) -> Estimate:
-    """A percentile interval for a ratio, less its bias. `statistic` is told how often each of `n` units was drawn."""
+def rounded(value: float) -> float | None:
+    """Without the last digits, which depend on the order of a sum. NaN stands for undefined."""
+    return round(float(value), 12) + 0.0 if math.isfinite(value) else None
+
+
+def blocks_of(documents: int) -> "NDArray[np.int64]":
+    """What is resampled: each document by itself or, if they are many, blocks into which they are dealt at random."""
     import numpy as np
 
-    value = statistic(np.ones(n))
-    if value is None or n < 2:
-        return Estimate(value, n=n)
+    if documents <= MOST_BLOCKS:
+        return np.arange(documents)
     # Unlike `default_rng`, this generator is promised to give the same numbers in every NumPy.
-    random = np.random.RandomState(_SEED)
-    draws = (np.bincount(random.randint(n, size=n), minlength=n).astype(float) for _ in range(RESAMPLES))
-    values = [drawn for drawn in map(statistic, draws) if drawn is not None]
-    # In a sparse design each draw loses some pairs of annotators, which shifts all the draws one way.
-    low, high = np.clip(np.percentile(values, [2.5, 97.5]) - (np.mean(values) - value), 0, 1)
-    return Estimate(value, float(low), float(high), n)
+    return np.random.RandomState(_SEED).permutation(documents) % MOST_BLOCKS
+
+
+@lru_cache(maxsize=4)
+def _draws(n: int) -> "NDArray[np.float64]":
+    """How often each resample draws each of `n` blocks."""
+    import numpy as np
+
+    drawn = np.random.RandomState(_SEED).randint(n, size=(RESAMPLES, n)) + n * np.arange(RESAMPLES)[:, None]
+    return np.bincount(drawn.ravel(), minlength=RESAMPLES * n).reshape(RESAMPLES, n).astype(float)
+
+
+def from_left_out(value: float, left_out: "NDArray[np.floating[Any]]", lowest: float = 0) -> Estimate:
+    """A studentized bootstrap interval for a figure from `lowest` to 1, given the figure without each block in turn.
+
+    The blocks' jackknife values are resampled. Working each resample out afresh would be slower, and too narrow where
+    a block holds all that some pair of annotators shares. The interval takes Wilson's shape, to keep within the range.
+    """
+    import numpy as np
+    from scipy.special import stdtrit
+
+    n, known = len(left_out), left_out[np.isfinite(left_out)]
+    if (point := rounded(value)) is None or n < 2:
+        return Estimate(point, n=n)
+    width, critical = 1 - lowest, float(stdtrit(n - 1, 0.975))
+    share = min(max((point - lowest) / width, 0), 1)
+    # Blocks that are all alike do not prove that every block is. They count as that many trials.
+    trials = float(n)
+    if len(known) > 1 and np.ptp(known) > 1e-12 and 1e-9 < share < 1 - 1e-9:
+        m = len(known)
+        influence = (m - 1) * (known.mean() - known)
+        variance = influence.var(ddof=1) / m
+        means = _draws(m) @ influence / m
+        # A resample of blocks that happen to be alike would otherwise divide by nothing.
+        errors = np.sqrt(np.maximum((_draws(m) @ influence**2 / m - means**2) / (m - 1), variance / 4))
+        critical = max(critical, float(np.percentile(np.abs(means) / errors, 95)))
+        trials = share * (1 - share) * width**2 / variance
+    pull = critical**2 / trials
+    middle, margin = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    low, high = (round(float(lowest + width * (middle + side * margin) / (1 + pull)), 9) + 0.0 for side in (-1, 1))
+    return Estimate(point, min(low, point), max(high, point), n)

@@ -30,6 +30,19 @@ class Output(Struct, frozen=True, omit_defaults=True):
     seen_gold: tuple[int, ...] = ()
 
 
+class GivenAnswer(Struct, frozen=True, omit_defaults=True):
+    """One annotator's answer to an item in one round."""
+
+    annotator: str
+    round: int
+    typed: list[Mention]
+    # Where cleaning changed it.
+    cleaned: list[Mention] | None = None
+    excluded: bool = False
+    # Given after the annotator could see the item's gold.
+    informed: bool = False
+
+
 class StudyItem(Struct, frozen=True, omit_defaults=True):
     position: int
     id: str
@@ -44,6 +57,9 @@ class StudyItem(Struct, frozen=True, omit_defaults=True):
     independent: Answers | None = None
     # By run number. A run that is older than the item is absent.
     outputs: dict[int, Output] = {}
+    # The round of the answers that vote. Where there is more to tell, `history` has every answer instead, oldest first.
+    round: int = 1
+    history: list[GivenAnswer] = []
 
 
 class RunFacts(Struct, frozen=True, omit_defaults=True):
@@ -74,6 +90,8 @@ class Setting(Struct, frozen=True, omit_defaults=True):
     blocks: dict[str, Adjustments] = {}
     # The oldest first.
     resortings: list[Resorting] = []
+    # For each background question, the answers by pseudonym, without any that would point to one person.
+    backgrounds: dict[str, dict[str, str]] = {}
 
 
 @dataclass(frozen=True)

@@ -144,6 +144,8 @@ def append_revision(
     origin = {"writer": save.writer, "sequence": save.sequence, "active_ms": save.active_ms}
     number, guideline = latest.number + 1 if latest else 1, annotator.study.guideline_number
     informed = current.number > 1 and bool(_with_feedback(item.pk, annotator.pk))
+    if informed and latest and not latest.informed:
+        Answer.objects.filter(pk=answer.pk).update(before_feedback=answer.submitted_id)
     context = {"answer": answer, "number": number, "guideline": guideline, "informed": informed}
     answer.latest = insert(Revision(mentions=content.mentions, **context, **said, **origin))
     if (save.unsure, save.note) != ((latest.unsure, latest.note) if latest else (False, "")):

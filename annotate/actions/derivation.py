@@ -39,21 +39,23 @@ def mark_item_stale(study: Study, item: Item) -> None:
         insert(Consensus(item_id=item.pk, study_id=study.pk, position=item.position))
 
 
+def submitted_answers(items: Collection[int]) -> QuerySet[Answer]:
+    """In this order, an annotator's answer from a later round replaces one from an earlier round."""
+    real = Answer.objects.filter(Answer.VISIBLE, item__in=items, submitted__isnull=False)
+    return real.exclude(round__number=PRACTICE_ROUND).order_by("annotator__annotator_number", "round")
+
+
 def derive(study: Study, rows: Sequence[Consensus]) -> list[Derived]:
     """Compute the rows afresh. The study and the rows must have been read before this reads the answers."""
     items = [row.item_id for row in rows]
-    voting = Answer.objects.filter(
-        Answer.VISIBLE, item__in=items, submitted__isnull=False, annotator__exclusion_reason=""
-    )
-    voting = voting.exclude(round__number=PRACTICE_ROUND)
     revisions: defaultdict[int, dict[str, Revision]] = defaultdict(dict)
     independent: defaultdict[int, dict[str, Revision]] = defaultdict(dict)
-    # In this order, an annotator's answer from a later round replaces one from an earlier round.
-    for answer in voting.select_related("submitted", "annotator").order_by("annotator__annotator_number", "round"):
+    voting = submitted_answers(items).filter(annotator__exclusion_reason="")
+    for answer in voting.select_related("submitted", "annotator"):
         if answer.submitted:
             revisions[answer.item_id][answer.annotator.pseudonym] = answer.submitted
-            if not answer.submitted.informed:
-                independent[answer.item_id][answer.annotator.pseudonym] = answer.submitted
+        if answer.independent:
+            independent[answer.item_id][answer.annotator.pseudonym] = answer.independent
     rulings = defaultdict(list)
     for decision in Decision.objects.filter(item__in=items, undone_at=None).order_by("pk"):
         rulings[decision.item_id].append(decision.as_ruling())

@@ -6,6 +6,7 @@ from django.utils import timezone
 from annotate.actions.history import record_event
 from annotate.actions.jobs import report_on_latest
 from annotate.actions.studies import lock_study, next_number
+from annotate.jobs.answer_histories import add_histories
 from annotate.jobs.attempts import Attempt
 from annotate.jobs.fitting import refresh_gold
 from annotate.jobs.sweeping import delete_rows
@@ -14,6 +15,7 @@ from annotate.models.batches import in_batches
 from annotate.models.releases import ReleaseSummary
 from corpus.errors import InputError
 from corpus.formats import jsonl
+from evaluation.agreement.backgrounds import shared_backgrounds
 from evaluation.cleaning import rules_without
 from evaluation.consensus import RELIABILITY
 
@@ -46,6 +48,7 @@ def _copy_consensus(attempt: Attempt, release: Release, study: Study) -> Release
         copies = [
             ReleaseItem(release=release, item=row.item, position=row.position, derived=row.derived) for row in rows
         ]
+        add_histories(study, copies)
         checksum.update(b"".join(jsonl.write((copy.gold_document() for copy in copies), Counter())))
         for row in rows:
             annotators.update(row.derived.typed)
@@ -55,6 +58,7 @@ def _copy_consensus(attempt: Attempt, release: Release, study: Study) -> Release
             ReleaseItem.objects.bulk_create(copies)
         attempt.advance(len(rows))
     members = list(study.members.exclude(annotator_number=None).order_by("annotator_number"))
+    backgrounds = {member.pseudonym: member.background for member in members if member.pseudonym in annotators}
     return ReleaseSummary(
         rule=study.rule,
         fit=StoredFit.of(study.pk) if study.rule == RELIABILITY else None,
@@ -65,6 +69,7 @@ def _copy_consensus(attempt: Attempt, release: Release, study: Study) -> Release
         attributes=study.attributes,
         annotators=[member.pseudonym for member in members if member.pseudonym in annotators],
         exclusions={member.pseudonym: member.exclusion_reason for member in members if member.exclusion_reason},
+        backgrounds=shared_backgrounds(backgrounds, [question.label for question in study.questions]),
         items=counts["items"],
         unanswered_items=study.item_count - counts["items"],
         items_with_one_voter=int(counts["alone"]),

@@ -441,6 +441,18 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="answer",
+            name="before_feedback",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="annotate.revision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="answer",
             name="latest",
             field=models.ForeignKey(
                 null=True, on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="annotate.revision"
@@ -1430,6 +1442,8 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("position", models.PositiveIntegerField()),
                 ("derived", annotate.models.fields.ValueField()),
+                ("round", models.PositiveSmallIntegerField(db_default=1, default=1)),
+                ("history", annotate.models.fields.ValueField(null=True)),
                 (
                     "item",
                     models.ForeignKey(

@@ -26,6 +26,10 @@ class Answer(models.Model):
     annotator = models.ForeignKey("Member", models.PROTECT, related_name="answers", db_index=False)
     latest = models.ForeignKey("Revision", models.RESTRICT, null=True, related_name="+")
     submitted = models.ForeignKey("Revision", models.RESTRICT, null=True, related_name="+")
+    # What had been submitted when the first informed revision was saved. Revisions go only with their answer.
+    before_feedback = models.ForeignKey(
+        "Revision", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
     # What the latest revision holds.
     holds = models.CharField(max_length=20, choices=Holds, default=Holds.EMPTY)
     active_ms = models.PositiveBigIntegerField(default=0)
@@ -46,6 +50,11 @@ class Answer(models.Model):
             models.Index(fields=["round", "state", "touched_at"]),
             models.Index(fields=["round"], condition=models.Q(needs_reply=True), name="answers_that_need_a_reply"),
         ]
+
+    @property
+    def independent(self) -> "Revision | None":
+        """The last revision that was submitted without sight of the item's gold."""
+        return self.before_feedback if self.submitted and self.submitted.informed else self.submitted
 
 
 def answers_to(item: int | models.OuterRef, **whose: int) -> models.QuerySet[Answer]:

@@ -46,6 +46,7 @@ def setting_of(choice: Choice) -> Setting:
         hides_test=decided.first is None,
         clusters=decided.clusters,
         blocks=decided.blocks,
+        backgrounds=release.summary.backgrounds,
         resortings=list(release.study.resortings.order_by("pk").values_list("resorting", flat=True)),
     )
 
@@ -64,9 +65,10 @@ def _run_facts(run: Run, decided: Decided) -> RunFacts:
     )
 
 
-def _study_item(position: int, content: ItemContent, derived: Derived, outputs: dict[int, Output]) -> StudyItem:
+def _study_item(row: Any, content: ItemContent, outputs: dict[int, Output]) -> StudyItem:
+    derived: Derived = row.derived
     return StudyItem(
-        position=position,
+        position=row.position,
         id=content.key,
         text=content.text,
         meta=content.as_document({}).meta,
@@ -75,6 +77,8 @@ def _study_item(position: int, content: ItemContent, derived: Derived, outputs: 
         cleaned=derived.cleaned,
         independent=derived.independent,
         outputs=outputs,
+        round=row.round,
+        history=row.history or [],
     )
 
 
@@ -112,7 +116,7 @@ def items_at(choice: Choice, positions: tuple[int, ...]) -> list[StudyItem]:
 
 
 def _values(rows: QuerySet[ReleaseItem]) -> QuerySet[ReleaseItem, Any]:
-    return rows.values_list(*_ITEM_FIELDS, "position", "derived", named=True)
+    return rows.values_list(*_ITEM_FIELDS, "position", "derived", "round", "history", named=True)
 
 
 def _study_items(rows: list[Any], choice: Choice, explainers: Mapping[Run, Recognizer] | None) -> list[StudyItem]:
@@ -128,7 +132,7 @@ def _study_items(rows: list[Any], choice: Choice, explainers: Mapping[Run, Recog
                 if explainers and run in explainers:
                     output = _explained(output, content.text, explainers[run])
                 outputs[run.number or 0] = output
-        items.append(_study_item(row.position, content, row.derived, outputs))
+        items.append(_study_item(row, content, outputs))
     return items
 
 

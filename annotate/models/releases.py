@@ -7,6 +7,7 @@ from annotate.models.jobs import JobResult
 from annotate.models.schemes import Attribute
 from corpus.documents import Document
 from evaluation.consensus.reliability.fits import Fit
+from evaluation.material import GivenAnswer
 
 
 class ReleaseSummary(msgspec.Struct, frozen=True):
@@ -22,6 +23,8 @@ class ReleaseSummary(msgspec.Struct, frozen=True):
     annotators: list[str] = []
     # The reason for each, by pseudonym.
     exclusions: dict[str, str] = {}
+    # For each background question, the answers by pseudonym, without any that would point to one person.
+    backgrounds: dict[str, dict[str, str]] = {}
     items: int = 0
     unanswered_items: int = 0
     items_with_one_voter: int = 0
@@ -53,6 +56,9 @@ class ReleaseItem(models.Model):
     item = models.ForeignKey("Item", models.PROTECT, related_name="+")
     position = models.PositiveIntegerField()
     derived = ValueField(Derived)
+    # The round of the answers that vote. Where there is more to tell, `history` has every answer instead.
+    round = models.PositiveSmallIntegerField(default=1, db_default=1)
+    history = ValueField(list[GivenAnswer], null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["release", "position"], name="each_item_once_in_a_release")]

@@ -93,9 +93,9 @@ def test_the_pages_and_the_command_line_give_the_same_figures(coordinator, voter
     [system] = goldsmith("score", "gold.csv", "run.jsonl", "--answers", "answers.csv", *vocab)["systems"]
     assert system["exact"]["f1"] == figures.scores["exact"].f1 == 1
     ours = figures.agreement["phrase"].pairwise_f1
-    assert goldsmith("agree", "answers.csv", *vocab)["phrase"]["pairwise_f1"] == {
+    assert goldsmith("agree", "answers.csv", *vocab)["phrase"]["pairwise_f1"].items() >= {
         "value": ours.value, "low": ours.low, "high": ours.high, "n": 2
-    }  # fmt: skip
+    }.items()  # fmt: skip
 
 
 def test_items_added_after_a_run_are_not_scored_as_misses(coordinator, guest):

@@ -40,7 +40,7 @@ def test_agreement_is_measured_after_cleaning_unless_told_otherwise(goldsmith):
     )
     assert cleaned["phrase"]["pairwise_f1"]["value"] == pytest.approx((1 / 2 + 0 + 2 / 3) / 3)
     assert typed["phrase"]["pairwise_f1"]["value"] == pytest.approx(2 / 9)
-    assert "mean pairwise F1 22.2%" in goldsmith("agree", "answers.jsonl").stdout
+    assert "mean pairwise F1 of 22.2%" in goldsmith("agree", "answers.jsonl").stdout
 
 
 @pytest.mark.parametrize(

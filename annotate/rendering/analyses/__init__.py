@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from annotate.rendering.analyses import corpus, failures, people, scores, tuning
+from annotate.rendering.analyses import agreement, corpus, failures, people, scores, tuning
 from annotate.rendering.analyses.analysis import Analysis
 
 ANALYSES: dict[str, Analysis[Any]] = {
     "corpus": corpus.ANALYSIS,
+    "agreement": agreement.ANALYSIS,
     "people": people.ANALYSIS,
     "scores": scores.ANALYSIS,
     "tuning": tuning.ANALYSIS,
