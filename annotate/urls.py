@@ -26,7 +26,7 @@ from annotate.views import (
     training,
 )
 from annotate.views.adjudication import alike, consistency, deciding, desk, mentions
-from annotate.views.analyses import downloading, listing, resorting, showing, tuning
+from annotate.views.analyses import downloading, listing, reporting, resorting, showing, tuning
 from annotate.views.cleaning import editing, reviewing, switching
 from annotate.views.runs import explaining, reading, starting
 from annotate.views.vocabulary import browsing, choosing, extending, narrowing
@@ -121,6 +121,9 @@ _study: list[URLPattern | URLResolver] = [
     path("models/<number:number>/file/", training.download, name="download_model"),
     path("results/", results.results, name="results"),
     path("results/failures/resort/", resorting.resort, name="resort"),
+    path("report/", reporting.overview, name="report"),
+    path("report/report.html", reporting.file, {"content": "report"}, name="report_page"),
+    path("report/bundle.zip", reporting.file, {"content": "bundle"}, name="download_bundle"),
     path("results/<slug:analysis>/", showing.show, name="analysis"),
     path("results/<slug:analysis>/items/", listing.items, name="analysis_items"),
     path("results/<slug:analysis>/file.<slug:extension>", downloading.block, name="download_block"),

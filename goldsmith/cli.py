@@ -5,7 +5,17 @@ from typing import Any
 import click
 
 from corpus.errors import InputError
-from goldsmith.commands import agreeing, converting, corpora, recognizing, scoring, servers, training, vocabularies
+from goldsmith.commands import (
+    agreeing,
+    converting,
+    corpora,
+    recognizing,
+    reporting,
+    scoring,
+    servers,
+    training,
+    vocabularies,
+)
 
 
 class _Commands(click.Group):
@@ -33,6 +43,7 @@ class _Commands(click.Group):
         recognizing.recognize,
         agreeing.agree,
         scoring.score,
+        reporting.report,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

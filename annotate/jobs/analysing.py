@@ -21,8 +21,7 @@ def compute_result(attempt: Attempt) -> None:
     stored = StoredResult.objects.select_related("release__study", "release__vocabulary").get(job=attempt.job)
     analysis, release = ANALYSES[stored.analysis], stored.release
     delete_rows(attempt, stored.rows.all())
-    runs = release.study.runs.filter(number__in=filter(None, stored.runs.split(","))).order_by("number")
-    choice = Choice(release, tuple(runs))
+    choice = Choice.numbered(release, [int(number) for number in stored.runs.split(",") if number])
     setting = setting_of(choice)
     material = material_of(choice, analysis.part_of(setting), traced=analysis.needs_traces, advance=attempt.advance)
     hidden: set[int] = set()

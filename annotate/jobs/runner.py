@@ -7,6 +7,7 @@ from django.db import InterfaceError, OperationalError
 
 from annotate.jobs import (
     analysing,
+    bundling,
     checking,
     comparing_releases,
     comparing_rules,
@@ -45,6 +46,7 @@ HANDLERS: dict[str, Callable[[Attempt], None]] = {
     Job.Kind.RUN_CHUNK: recognizing.recognize_chunk,
     Job.Kind.REPORT: reporting.compute_report,
     Job.Kind.ANALYSE: analysing.compute_result,
+    Job.Kind.BUNDLE: bundling.make_bundle,
     Job.Kind.SWEEP: sweeping.sweep,
 }
 

@@ -20,6 +20,7 @@ from annotate.models import (
     Report,
     Run,
     RunItem,
+    StoredBundle,
     StoredResult,
     Upload,
 )
@@ -53,9 +54,11 @@ def sweep(attempt: Attempt) -> None:
     unused = Upload.objects.filter(created_at__lt=old).exclude(trained_models__number__gt=0)
     for upload in list(unused.exclude(study__jobs__state__in=Job.ACTIVE)):
         discard_upload(upload=upload)
-    for export in list(Export.objects.filter(finished_at__lt=old)):
-        export.file.delete(save=False)
-        export.delete()
+    for kept in (Export, StoredBundle):
+        downloads: QuerySet[Any] = kept.objects.filter(finished_at__lt=old)
+        for download in list(downloads):
+            download.file.delete(save=False)
+            download.delete()
     routine = Job.objects.filter(
         kind__in=(Job.Kind.REFRESH, Job.Kind.FIT, Job.Kind.RUN_CHUNK, Job.Kind.SWEEP), created_at__lt=old
     )

@@ -178,6 +178,7 @@ class Migration(migrations.Migration):
                             ("run chunk", "Run Chunk"),
                             ("report", "Computing results"),
                             ("analyse", "Computing results"),
+                            ("bundle", "Preparing the report"),
                             ("sweep", "Sweep"),
                         ],
                         max_length=20,
@@ -1107,6 +1108,45 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="StoredBundle",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("runs", annotate.models.fields.ValueField()),
+                ("results", models.CharField(max_length=400)),
+                ("design", annotate.models.fields.ValueField(null=True)),
+                ("file", models.FileField(upload_to="")),
+                ("size", models.PositiveBigIntegerField(default=0)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.job"
+                    ),
+                ),
+                (
+                    "release",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="bundles", to="annotate.release"
+                    ),
+                ),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.member"
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="bundles", to="annotate.study"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="StoredResorting",

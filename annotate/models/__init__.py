@@ -2,6 +2,7 @@ from annotate.models.accounts import User
 from annotate.models.adjudication import Comment, Decision, OpenDispute, Seat
 from annotate.models.analyses import StoredResult, TaggedItems
 from annotate.models.answers import Answer, Revision
+from annotate.models.bundles import StoredBundle
 from annotate.models.checks import ChangedItem, ConsistencyCheck, ReleaseComparison
 from annotate.models.cleaning import ChangeGroup, ChangePlace, Correction, ItemPhrases
 from annotate.models.consensus import Consensus, Derived
@@ -67,6 +68,7 @@ __all__ = [
     "RunItem",
     "Seat",
     "Stint",
+    "StoredBundle",
     "StoredFit",
     "StoredResorting",
     "StoredResult",

@@ -26,6 +26,7 @@ class Job(models.Model):
         RUN_CHUNK = "run chunk"
         REPORT = "report", "Computing results"
         ANALYSE = "analyse", "Computing results"
+        BUNDLE = "bundle", "Preparing the report"
         SWEEP = "sweep"
 
     class State(models.TextChoices):

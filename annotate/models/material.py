@@ -1,6 +1,6 @@
 """A release and some runs, read as the plain values that analyses take."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from annotate.models.batches import in_batches
 from annotate.models.consensus import Derived
-from annotate.models.items import ItemContent
+from annotate.models.items import DETAILS, ItemContent
 from annotate.models.releases import Release, ReleaseItem
 from annotate.models.runs import Run
 from annotate.models.tuning import Decided
+from annotate.models.vocabularies import StoredVocabulary, StudyVocabulary
 from corpus.documents import Document
 from corpus.seen import Seen
 from evaluation.exposure import exposed
@@ -24,6 +25,8 @@ from recognizers.outcomes import outcomes
 from recognizers.trained import seen_by
 
 _ITEM_FIELDS = [f"item__{name}" for name in ItemContent._fields]
+# A file's other columns may name people, and would end up in the bundle.
+_META = {*DETAILS, "source", "title_length"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,22 @@ class Choice:
     release: Release
     # In the order of their numbers.
     runs: tuple[Run, ...] = ()
+
+    @classmethod
+    def numbered(cls, release: Release, runs: Iterable[int]) -> "Choice":
+        return cls(release, tuple(release.study.runs.filter(number__in=runs).order_by("number")))
+
+    @property
+    def vocabularies(self) -> list[StudyVocabulary]:
+        return list(filter(None, [self.release.vocabulary, *(run.vocabulary for run in self.runs)]))
+
+    @property
+    def licensed_files(self) -> set[str | None]:
+        """A study may hold one vocabulary twice, and have marked only one of them."""
+        marked = StoredVocabulary.objects.filter(study=self.release.study_id, licensed=True)
+        return {
+            stored.file.name for stored in (*marked, *(used.stored for used in self.vocabularies)) if stored.licensed
+        }
 
 
 def setting_of(choice: Choice) -> Setting:
@@ -71,7 +90,7 @@ def _study_item(row: Any, content: ItemContent, outputs: dict[int, Output]) -> S
         position=row.position,
         id=content.key,
         text=content.text,
-        meta=content.as_document({}).meta,
+        meta={key: value for key, value in content.as_document({}).meta.items() if key in _META},
         gold=derived.gold,
         typed=derived.typed,
         cleaned=derived.cleaned,

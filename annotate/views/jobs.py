@@ -27,7 +27,7 @@ _WATCHED = {
     "vocabulary": (_K.COMPILE,),
     "runs": (_K.COMPILE, _K.TRAIN, _K.RUN),
     "results": (_K.FREEZE, _K.REPORT),
-    "analyses": (_K.FREEZE, _K.ANALYSE),
+    "analyses": (_K.FREEZE, _K.ANALYSE, _K.BUNDLE),
 }
 
 

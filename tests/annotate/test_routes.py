@@ -122,6 +122,9 @@ ROUTES = {
     "approve_proposals": ("POST", MANAGERS_WHO_SEE),
     "withdraw_block": ("POST", MANAGERS_WHO_SEE),
     "freeze_settings": ("POST", MANAGERS_WHO_SEE),
+    "report": ("GET POST", MANAGERS_WHO_SEE),
+    "report_page": ("GET", MANAGERS_WHO_SEE),
+    "download_bundle": ("GET", MANAGERS_WHO_SEE),
     "activity": ("GET", STAFF),
     "cancel": ("POST", MANAGERS),
 }

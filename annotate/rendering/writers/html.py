@@ -15,15 +15,15 @@ _TONES = {"warning": "notice warning"}
 @dataclass(frozen=True)
 class Links:
     # The address of a tag's items, given words that say which figure opened them.
-    items: Callable[[str, str], str]
-    # The address of a table's or a chart's file, given its name and the extension.
-    file: Callable[[str, str], str]
+    # None in the report, which is also for paper, and so folds nothing.
+    items: Callable[[str, str], str] | None
+    # The address of a table's or a chart's file, given the extension.
+    file: Callable[[Table | Chart, str], str]
 
 
-def sections_html(sections: Iterable[Section], links: Links | None = None, level: int = 2) -> SafeString:
-    """Without links it is for paper, where nothing is folded."""
+def sections_html(sections: Iterable[Section], links: Links | None = None) -> SafeString:
     return joined(
-        element("section", element(f"h{level}", section.title), *(_block(block, links) for block in section.blocks))
+        element("section", element("h2", section.title), *(_block(block, links) for block in section.blocks))
         for section in sections
     )
 
@@ -41,14 +41,20 @@ def _block(block: Sentence | Table | Chart, links: Links | None) -> SafeString:
     table = element("figure", _caption(block, links), _table(block, links), *note, class_="figures")
     return (
         element("details", element("summary", block.caption), table, class_="folded")
-        if block.folded and links
+        if block.folded and links and links.items
         else table
     )
 
 
 def _caption(block: Table | Chart, links: Links | None) -> SafeString:
     files = [
-        element("a", file.title, href=links.file(block.name, extension), aria_label=f"{file.title}: {block.caption}")
+        element(
+            "a",
+            file.title,
+            href=links.file(block, extension),
+            download=None if links.items else f"{block.name}.{extension}",
+            aria_label=f"{file.title}: {block.caption}",
+        )
         for extension, file in files_of(block).items()
         if links
     ]
@@ -57,7 +63,7 @@ def _caption(block: Table | Chart, links: Links | None) -> SafeString:
 
 def _figure(figure: Figure, about: str, links: Links | None) -> str:
     text = element("strong", figure.text) if figure.stressed else figure.text
-    return element("a", text, href=links.items(figure.opens, about)) if links and figure.opens else text
+    return element("a", text, href=links.items(figure.opens, about)) if links and links.items and figure.opens else text
 
 
 def _in_sentence(part: str | Figure, about: str, links: Links | None) -> str:

@@ -43,7 +43,7 @@ def results_page(
     if choice:
         tabs = [(name, analysis.title, address("analysis", choice, name)) for name, analysis in ANALYSES.items()]
         context |= {
-            "tabs": tabs,
+            "tabs": [*tabs, ("report", "Report", address("report", choice))],
             "release": choice.release,
             "releases": me.study.finished_releases.only("number", "study"),
             "runs": me.study.finished_runs,

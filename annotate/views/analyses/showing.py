@@ -37,7 +37,7 @@ def links_for(name: str, choice: Choice) -> Links:
     items = address("analysis_items", choice, name)
     return Links(
         lambda tag, about: f"{items}&{urlencode({'tag': tag_key(tag), 'about': about[:200]})}",
-        lambda block, extension: address("download_block", choice, name, extension, name=block),
+        lambda block, extension: address("download_block", choice, name, extension, name=block.name),
     )
 
 

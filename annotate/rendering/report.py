@@ -1,0 +1,89 @@
+"""The report: one HTML page that needs nothing else, from the pages and from the command line alike."""
+
+import hashlib
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from django.utils.safestring import SafeString
+
+from annotate.rendering.analyses import ANALYSES
+from annotate.rendering.blocks import Chart, Figure, Section, Sentence, Table
+from annotate.rendering.methods import methods_section
+from annotate.rendering.writers.cells import as_table
+from annotate.rendering.writers.elements import element, joined
+from annotate.rendering.writers.files import files_of
+from annotate.rendering.writers.html import Links, sections_html
+from evaluation.design import Design
+
+_SHEETS = ("base", "study", "results", "report")
+
+
+@cache
+def stylesheet() -> str:
+    # A wheel keeps the static files inside the app, and a checkout at its top.
+    folder = next(path for up in Path(__file__).parents[1:3] if (path := up / "static" / "css").is_dir())
+    return "".join((folder / f"{name}.css").read_text(encoding="utf-8") for name in _SHEETS)
+
+
+def figures_digest(sections: Iterable[Section]) -> str:
+    """Of every figure as it is printed. It holds no names, and a machine's last binary digit does not change it."""
+    digest = hashlib.sha256()
+    for figure in _figures(sections):
+        digest.update(msgspec.json.encode([figure.text, figure.detail]))
+    return digest.hexdigest()
+
+
+def _figures(sections: Iterable[Section]) -> Iterator[Figure]:
+    for block in (block for section in sections for block in section.blocks):
+        rows = [block.parts] if isinstance(block, Sentence) else as_table(block).rows
+        yield from (cell for row in rows for cell in row if isinstance(cell, Figure))
+
+
+def _embedded(block: Table | Chart, extension: str) -> str:
+    file = files_of(block)[extension]
+    return f"data:{file.media_type};base64,{b64encode(file.write(block).encode()).decode()}"
+
+
+def write_report(design: Design, results: Mapping[str, Any], remarks: Sequence[Sentence] = ()) -> str:
+    """`results` has each analysis' result by its name."""
+    parts = {"methods": ("Methods", [methods_section(design)])}
+    parts |= {name: (ANALYSES[name].title, ANALYSES[name].sections(result)) for name, result in results.items()}
+    contents = (element("a", title, href=f"#{name}") for name, (title, _) in parts.items())
+    runs = (f"run {run.number} ({run.recognizer})" for run in design.runs)
+    header = element(
+        "header",
+        element("h1", design.study),
+        element("p", ", ".join([f"Release {design.release} of {design.frozen_on}", *runs]), class_="muted"),
+        element("nav", *contents, class_="tabs", aria_label="Contents"),
+    )
+    body = (
+        element("div", sections_html(sections, Links(None, _embedded)), id=name, class_="results")
+        for name, (_, sections) in parts.items()
+    )
+    record = sections_html([Section("This report", [*remarks, *_record(design)])], None)
+    head = element(
+        "head",
+        SafeString('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'),
+        SafeString('<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'),
+        element("title", f"{design.study}: release {design.release}"),
+        element("style", SafeString(stylesheet())),
+    )
+    main = element("main", header, *body, element("div", record, class_="results record"), class_="report")
+    return f"<!doctype html>\n{element('html', joined([head, element('body', main)]), lang='en')}\n"
+
+
+def _record(design: Design) -> Iterator[Sentence]:
+    yield Sentence(
+        [
+            f"Computed by Goldsmith {version('goldsmith')}. Resampling is seeded, so “goldsmith report” gives the same "
+            f"digits from the study’s bundle. The SHA-256 of the release’s gold is {design.checksum}."
+        ]
+    )
+    used = filter(None, [design.vocabulary, *(run.vocabulary for run in design.runs)])
+    credits = dict.fromkeys(origin.credit for facts in used for origin in facts.origins if origin.credit)
+    yield from (Sentence([credit]) for credit in credits)
