@@ -17,13 +17,14 @@ _RECOGNIZERS = {
     "metamap": "NLM’s MetaMap",
 }
 _MOST_LISTED = 8
+_NUMBERS = dict(enumerate("One Two Three Four Five Six Seven Eight Nine Ten".split(), 1))
 
 
 def methods_section(design: Design) -> Section:
     annotation = design.annotation
     gold = [_annotators(annotation, design.task), _rounds(annotation), _gold(design)] if annotation else []
     paragraphs = [_texts(design), *gold, _vocabulary_and_runs(design)]
-    blocks: list[Sentence | Table] = [Sentence([text]) for one in paragraphs if (text := " ".join(one))]
+    blocks: list[Sentence | Table] = [Sentence([text]) for one in paragraphs if (text := " ".join(map(_opened, one)))]
     rows: list[list[str | Figure]] = [
         [query.terms or "A list of PMIDs", query.date, *(Figure(f"{n:,}", n) for n in (query.hits, query.taken))]
         for source in design.sources
@@ -31,6 +32,14 @@ def methods_section(design: Design) -> Section:
     ]
     searches = [Table("searches", "The PubMed searches", ["Query", "Date", "Hits", "Taken"], rows)] if rows else []
     return Section("Methods", [*blocks, *searches])
+
+
+def _opened(sentence: str) -> str:
+    """A paper does not begin a sentence with digits."""
+    first, _, rest = sentence.partition(" ")
+    if not first[0].isdigit():
+        return sentence
+    return f"{_NUMBERS.get(int(first.replace(',', '')), f'In all, {first}')} {rest}"
 
 
 def _listed(things: Iterable[str]) -> str:
@@ -140,7 +149,7 @@ def _rounds(annotation: Annotation) -> Iterator[str]:
 def _gold(design: Design) -> Iterator[str]:
     cleaning, adjudication = design.cleaning, design.adjudication
     if cleaning.lines:
-        rules = _listed(RULES[name].title.lower() if name in RULES else name for name in cleaning.rules)
+        rules = "; ".join(RULES[name].title.lower() if name in RULES else name for name in cleaning.rules)
         yield f"Cleaning changed {cleaning.changed:,} of the {counted(cleaning.lines, 'typed line')}."
         yield f"Its rules were: {rules}." if rules else "No cleaning rule was switched on."
     if cleaning.corrected:
@@ -153,20 +162,17 @@ def _gold(design: Design) -> Iterator[str]:
     else:
         tie = " One vote of two did not pass by itself." * (design.rule == "half" and _had_two_voters(design))
         yield f"A {unit} entered the consensus if {rule_name(design.rule)} who answered the text gave it.{tie}"
-    if adjudication.verdicts:
-        verdicts = _listed(
-            f"{n:,} {VERDICT_NAMES.get(name, name).lower()}" for name, n in adjudication.verdicts.items()
-        )
-        decided = counted(sum(adjudication.verdicts.values()), unit)
+    if adjudication.disputes:
+        yield f"The annotators differed on {counted(adjudication.disputes, unit)}."
+    if verdicts := adjudication.verdicts:
+        deeds = _listed(f"{count:,} {VERDICT_NAMES.get(name, name).lower()}" for name, count in verdicts.items())
         who = (
             "The demo’s script or its visitors" if design.is_demo else counted(adjudication.adjudicators, "adjudicator")
         )
-        yield f"{who} decided on {decided} ({verdicts})."
-    if adjudication.open_disputes:
-        left = "all" if adjudication.open_disputes == adjudication.disputes else f"{adjudication.open_disputes:,}"
-        yield f"The annotators differed on {counted(adjudication.disputes, unit)}, of which {left} remained open."
-    elif adjudication.disputes:
-        yield f"The annotators differed on {counted(adjudication.disputes, unit)}, and no dispute remained open."
+        yield f"{who} decided on {counted(sum(verdicts.values()), unit)} ({deeds})."
+    if adjudication.disputes:
+        left = _were(adjudication.open_disputes, "dispute") if adjudication.open_disputes else "No dispute was"
+        yield f"{left} left open."
     yield f"The gold was frozen as release {design.release} on {design.frozen_on}."
 
 
@@ -175,7 +181,7 @@ def _had_two_voters(design: Design) -> bool:
 
 
 def _vocabulary(facts: VocabularyFacts) -> str:
-    subset, words = facts.subset, [f"{facts.name} ({counted(facts.concepts, 'concept')})"]
+    subset, words = facts.subset, [f"“{facts.name}” ({counted(facts.concepts, 'concept')})"]
     limits = {"types": subset.types, "sources": subset.sources, "branches under": subset.branches}
     if subset:
         words.append("restricted to " + " and ".join(f"the {k} {', '.join(v)}" for k, v in limits.items() if v))

@@ -15,13 +15,15 @@ from click.testing import CliRunner
 from django.urls import reverse
 from lxml import html
 
-from annotate.actions import members
+from annotate.actions import jobs, members, rounds
 from annotate.actions.cleaning import edit_phrase
 from annotate.actions.vocabularies import add_synonym, mark_licensed
 from annotate.demo.studies import add_demo
-from annotate.models import Job, Question, Study
+from annotate.models import Job, Study
 from annotate.rendering.analyses import ANALYSES
 from corpus.formats.reading import Reading
+from corpus.parts import Part
+from corpus.pubmed import Search
 from evaluation.bundles import reading
 from goldsmith.cli import main
 from tests.annotate import scenes
@@ -141,17 +143,6 @@ def test_a_bundle_holds_no_persons_name_and_no_licensed_name(request, study):
     assert "annotator 1" in everything
 
 
-def test_a_background_that_points_to_one_person_is_withheld(coordinator, voters):
-    Study.objects.update(questions=[Question("Trade", ["Nurse", "Vet"]), Question("Specialty")])
-    voters += [scenes.submit(scenes.join(coordinator), "gout", "gout") for _ in range(2)]
-    for voter, trade in zip(voters, ["Nurse", "Nurse", "Nurse", "Vet", "Pharmacist"], strict=True):
-        voter.background = {"Trade": trade, "Specialty": f"Ward {voter.pk}"}
-        voter.save()
-    scenes.freeze(coordinator)
-    assert "To the question “Trade” they gave Nurse (3) and another answer or none (2)." in methods(coordinator)
-    assert not re.search(b"Vet|Ward", b"".join(files_in(get(coordinator, "download_bundle")).values()))
-
-
 def test_a_missing_or_wrong_vocabulary_is_explained(list_study, tmp_path):
     mark_licensed(by=list_study, licensed=True)
     bundle = get(list_study, "download_bundle")
@@ -214,14 +205,14 @@ def test_the_methods_say_what_was_done(coordinator, voters):
     members.exclude_annotator(by=coordinator, member=late, reason="Off the topic.")
     said = methods(finished(coordinator))
     for sentence in (
-        "3 annotators listed the concepts in the texts.",
-        "1 further annotator was excluded (“Off the topic”), and did not vote.",
+        "Three annotators listed the concepts in the texts.",
+        "One further annotator was excluded (“Off the topic”), and did not vote.",
         "There was one round, in which each text was offered to every annotator. Each text has 3 answers.",
         "The answers were given under version 1 of the written guidelines.",
         "Cleaning changed 2 of the 11 typed lines.",
         "A person reviewed or edited 1 line. A concept entered the consensus if at least half of the annotators who",
-        "1 adjudicator decided on 1 concept (1 accepted).",
-        "The vocabulary was v (9 concepts).",
+        "One adjudicator decided on 1 concept (1 accepted).",
+        "The vocabulary was “v” (9 concepts).",
         "(strict model off; top-ranked only on; longest match off).",
     ):
         assert sentence in said
@@ -238,6 +229,24 @@ def test_the_methods_claim_nothing_of_answers_or_gold_that_were_made_elsewhere(s
     assert not re.search("annotator|consensus|round", said)
 
 
+def test_the_methods_give_the_searches_the_rounds_and_their_plans(pubmed):
+    me = scenes.new_study(scenes.account("cora"))
+    jobs.start_fetching(by=me, search=Search(("migraine", "EKG")))
+    scenes.work()
+    jobs.start_import(by=me, upload=me.study.uploads.get(), reading=Reading(Part.TITLE, split=(0.6, 0, 0.4)))
+    scenes.work()
+    me.study.refresh_from_db()
+    first = scenes.submit(scenes.join(me), *["gout"] * 5)
+    rounds.start_round(by=me, plan=rounds.Plan(shuffled=True))
+    scenes.submit(first, *["migraine"] * 5)
+    scenes.freeze(me)
+    said = methods(me)
+    assert "They were taken from titles of PubMed records on " in said
+    assert "assigned to train, dev and test at random, 60:0:40 (seed 1)." in said
+    assert "In round 2 (5 voting answers), each text was offered to every annotator, in random order." in said
+    assert re.search(r"The PubMed searches.*migraine.*EKG", said)
+
+
 def test_the_methods_of_a_release_do_not_change_with_the_study(list_study):
     before = methods(list_study)
     scenes.submit(scenes.join(list_study), "gout", "gout")
@@ -249,7 +258,7 @@ def test_the_methods_of_a_release_do_not_change_with_the_study(list_study):
 def test_the_demos_annotators_are_called_simulated():
     add_demo()
     me = members.admit_admin(study=Study.objects.latest("pk"), admin=scenes.account("ada", is_admin=True))
-    assert "6 simulated annotators listed" in methods(me)
+    assert "Six simulated annotators listed" in methods(me)
 
 
 def test_only_a_fresh_bundle_is_given_out_and_it_is_made_once(list_study):

@@ -29,6 +29,7 @@ STEPS = [
     "releases/",
     "runs/",
     "results/",
+    "results/corpus/",
     "exports/",
     "history/",
     "settings/",
@@ -109,6 +110,14 @@ def test_no_page_has_an_accessibility_fault_or_spills_sideways(site, new_page, v
     look("rule")
     page.locator("#rules a").first.click()
     look("rule-items")
+    page.goto(f"{site.url}/studies/2/results/corpus/")
+    press(page, "24 items")
+    look("result-items")
+    press(page, "Report")
+    page.get_by_text("Open the report").wait_for()
+    look("report-tab")
+    press(page, "Open the report")
+    look("report")
     look("run", "/studies/2/runs/1/")
     look("run-item", "/studies/2/runs/1/items/1/")
     look("run-adjust", "/studies/2/runs/1/adjust/")

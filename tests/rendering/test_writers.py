@@ -70,7 +70,7 @@ def test_users_text_is_never_a_latex_command():
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="No pdflatex: `apt install texlive-latex-recommended`.")
 def test_a_latex_table_compiles(tmp_path):
     body = write_latex(awkward_table()) + write_latex(SCORES)
-    preamble = r"\documentclass{article}\usepackage{booktabs}"
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}"
     (tmp_path / "t.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
     done = subprocess.run(["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout

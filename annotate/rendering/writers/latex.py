@@ -1,4 +1,4 @@
-"""A table for LaTeX. It needs only the package booktabs, and compiles with pdfLaTeX, XeLaTeX and LuaLaTeX."""
+"""A table for LaTeX. It needs booktabs and graphicx, and compiles with pdfLaTeX, XeLaTeX and LuaLaTeX."""
 
 import re
 import textwrap
@@ -79,18 +79,23 @@ def write_latex(block: Table | Chart) -> str:
     ]
     width = f"p{{{0.5 / max(sum(wraps), 1):.2f}\\linewidth}}"
     columns = "".join(width if wrap else "lr"[number] for number, wrap in zip(numeric, wraps, strict=True))
+    has_details = any(isinstance(cell, Figure) and cell.detail for row in table.rows for cell in row)
+    row_end = r" \\ \addlinespace[3pt]" if has_details else r" \\"
     lines = [
-        r"% Needs \usepackage{booktabs}",
+        r"% Needs \usepackage{booktabs,graphicx}",
         r"\begin{table}",
         r"\centering\small",
         rf"\caption{{{escaped(table.caption)}}}",
+        r"\medskip",
+        # It shrinks only if it is wider than the page.
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{columns}}}",
         r"\toprule",
         " & ".join(map(_heading, table.columns, numeric)) + r" \\",
         r"\midrule",
-        *(" & ".join(map(_cell, row, numeric)) + r" \\" for row in table.rows),
+        *(" & ".join(map(_cell, row, numeric)) + row_end for row in table.rows),
         r"\bottomrule",
-        r"\end{tabular}",
+        r"\end{tabular}}",
         *[rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {escaped(table.note)}}}"] * bool(table.note),
         r"\end{table}",
     ]

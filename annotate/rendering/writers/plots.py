@@ -9,6 +9,8 @@ from annotate.rendering.writers.cells import with_detail
 from annotate.rendering.writers.elements import element, shortened
 from annotate.rendering.writers.marks import Scale, along, at, box, curve, extent, marker, rule, whisker, words
 
+# How many characters fit across a phone, and across a desktop or a file.
+NARROW, WIDE = 44, 90
 _MOST_STACKED_BARS = 16
 _MOST_MARKERS = 25
 _PLOT_HEIGHT = 220
@@ -72,7 +74,12 @@ def draw(plot: Plot) -> None:
 def _band(plot: Plot, scale: Scale, category: int, height: float) -> float:
     """Name a category, rule the band below it, and return that band's top."""
     top = plot.height + 20
-    plot.shapes.append(words(shortened(plot.chart.categories[category], plot.room), 0, top - 6, strong=True))
+    name = plot.chart.categories[category]
+    short, long = (words(shortened(name, room), 0, top - 6, strong=True) for room in (plot.room, WIDE))
+    # The stylesheet shows the one that the screen has room for.
+    plot.shapes += (
+        [long] if short == long else [element("g", short, class_="tight"), element("g", long, class_="roomy")]
+    )
     plot.shapes += [rule(along(share), top - 2, along(share), top + height + 2) for share, _ in scale.ticks]
     plot.height = top + height + 6
     return top

@@ -10,11 +10,9 @@ from django.utils.safestring import SafeString
 from annotate.rendering.blocks import Chart
 from annotate.rendering.writers.elements import element, joined, shortened
 from annotate.rendering.writers.marks import box, curve, hatches, marker, words
-from annotate.rendering.writers.plots import Plot, draw
+from annotate.rendering.writers.plots import NARROW, WIDE, Plot, draw
 
 _WIDTH, _MARGIN, _LABELS = 720, 16, 56
-# How many characters fit across a phone, and across a file.
-_NARROW, _WIDE = 44, 90
 _WHISKERS = "Whiskers are 95% intervals."
 
 
@@ -47,7 +45,7 @@ def _has_whiskers(chart: Chart) -> bool:
 
 
 def chart_html(chart: Chart, link: Callable[[str, str], str] | None) -> SafeString:
-    plot = _drawn(chart, _NARROW, link)
+    plot = _drawn(chart, NARROW, link)
     keys = [
         element("li", element("svg", swatch, width=28, height=14, aria_hidden="true"), name)
         for swatch, name in _legend(plot)
@@ -59,13 +57,13 @@ def chart_html(chart: Chart, link: Callable[[str, str], str] | None) -> SafeStri
 
 
 def write_svg(chart: Chart) -> str:
-    plot = _drawn(chart, _WIDE)
+    plot = _drawn(chart, WIDE)
     parts, y = [], float(_MARGIN)
-    for line in textwrap.wrap(f"{chart.caption.rstrip('.')}. {_WHISKERS * _has_whiskers(chart)}", _WIDE):
+    for line in textwrap.wrap(f"{chart.caption.rstrip('.')}. {_WHISKERS * _has_whiskers(chart)}", WIDE):
         parts.append(words(line, _MARGIN, (y := y + 18) - 5, strong=True))
     x, y = _MARGIN, y + 8
     for swatch, name in _legend(plot):
-        label = shortened(name, _WIDE)
+        label = shortened(name, WIDE)
         width = 50 + 7 * len(label)
         if x + width > _WIDTH and x > _MARGIN:
             x, y = _MARGIN, y + 20
