@@ -49,6 +49,7 @@ def _recomputed(bundle: "Bundle", vocab: tuple[Path, ...]) -> dict[str, Any]:
     from annotate.rendering.analyses import ANALYSES
     from evaluation.bundles.vocabularies import open_vocabularies
     from evaluation.material import Material, StudyItem, Tags
+    from evaluation.splits import on_equal_terms
 
     setting, notes = bundle.manifest.setting, Notes()
     given = {path.name: compiled_path(path, notes, show_progress) for path in vocab}
@@ -59,15 +60,11 @@ def _recomputed(bundle: "Bundle", vocab: tuple[Path, ...]) -> dict[str, Any]:
         read = bundle.items(with_outputs=analysis.reads_runs, traced=analysis.needs_traces)
         return iter(with_progress(read, analysis.title, "items", bundle.manifest.design.items))
 
+    results = {}
     with TemporaryDirectory() as folder:
-        vocabulary, of_runs = open_vocabularies(bundle, given, Path(folder))
-        return {
-            name: analysis.measure(
-                Material(
-                    analysis.part_of(setting), partial(items, name), vocabulary, of_runs if analysis.reads_runs else {}
-                ),
-                Tags(),
-            )
-            for name, analysis in ANALYSES.items()
-            if setting.runs or not analysis.needs_runs
-        }
+        vocabularies = open_vocabularies(bundle, given, Path(folder))
+        for name, analysis in ANALYSES.items():
+            if setting.runs or not analysis.needs_runs:
+                material = Material(analysis.part_of(setting), partial(items, name), *vocabularies)
+                results[name] = analysis.measure(on_equal_terms(material), Tags())
+    return results
