@@ -45,7 +45,7 @@ class RoundDesign(Struct, frozen=True):
 class Annotation(Struct, frozen=True):
     annotators: int
     simulated: int
-    # For each question with choices, how many gave each answer. One that a single person gave is left out.
+    # For each question, how many gave each answer. One that would point to one person is left out.
     backgrounds: dict[str, dict[str, int]]
     practised: int
     excluded: int

@@ -139,7 +139,7 @@ def _annotation(release: Release, tally: _Tally) -> Annotation:
     return Annotation(
         annotators=len(summary.annotators),
         simulated=sum(map(_is_simulated, included)) if study.is_demo else 0,
-        backgrounds={},
+        backgrounds={question: most_first(Counter(told.values())) for question, told in summary.backgrounds.items()},
         practised=practised.values("annotator").distinct().count() if practised is not None else 0,
         excluded=len(summary.exclusions),
         exclusion_reasons=list(dict.fromkeys(summary.exclusions.values())),

@@ -19,7 +19,7 @@ from annotate.actions import jobs, members, rounds
 from annotate.actions.cleaning import edit_phrase
 from annotate.actions.vocabularies import add_synonym, mark_licensed
 from annotate.demo.studies import add_demo
-from annotate.models import Job, Study
+from annotate.models import Job, Question, Study
 from annotate.rendering.analyses import ANALYSES
 from corpus.formats.reading import Reading
 from corpus.parts import Part
@@ -141,6 +141,17 @@ def test_a_bundle_holds_no_persons_name_and_no_licensed_name(request, study):
     secrets = ("zofia", "quentin", "cora", "example.org", OWN_NAME.lower(), "mitral", "acetylsalicylic")
     assert [secret for secret in secrets if secret in everything] == []
     assert "annotator 1" in everything
+
+
+def test_a_background_that_points_to_one_person_is_withheld(coordinator, voters):
+    Study.objects.update(questions=[Question("Trade", ["Nurse", "Vet"]), Question("Specialty")])
+    voters += [scenes.submit(scenes.join(coordinator), "gout", "gout") for _ in range(2)]
+    for voter, trade in zip(voters, ["Nurse", "Nurse", "Nurse", "Vet", "Pharmacist"], strict=True):
+        voter.background = {"Trade": trade, "Specialty": f"Ward {voter.pk}"}
+        voter.save()
+    scenes.freeze(coordinator)
+    assert "To the question “Trade” they gave Nurse (3) and another answer or none (2)." in methods(coordinator)
+    assert not re.search(b"Vet|Ward", b"".join(files_in(get(coordinator, "download_bundle")).values()))
 
 
 def test_a_missing_or_wrong_vocabulary_is_explained(list_study, tmp_path):
