@@ -66,7 +66,7 @@ def exporting(admin: Admin, texts: list[str]) -> Figures:
     def take_out(format_name: str) -> None:
         admin.post(f"{admin.study}exports/", {"content": "typed now", "format": format_name, "with_texts": "on"})
         admin.wait("exports")
-        admin.get(admin.latest_export())
+        admin.request("GET", admin.latest_export())
 
     yield f"Import {len(texts):,} titles with three spans each, and count the votes", f"{seconds(bring_in):.1f} s"
     for name in ("jsonl", "csv", "xlsx", "bioc-xml"):

@@ -53,7 +53,7 @@ class Admin(Person):
         form = {"name": "Pilot", "instructions": "List the concepts.", "form-TOTAL_FORMS": 0, "form-INITIAL_FORMS": 0}
         self.study = self.post("/studies/new/", form | settings).removesuffix("texts/")
         self.post(self.post(f"{self.study}texts/", file=(name, texts.encode())), reading)
-        self.wait()
+        self.wait(seconds=120 + len(texts) / 100_000)
         return self.study
 
     def wait(self, section: str = "study", seconds: float = 120) -> None:
