@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.core.paginator import Page
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -23,7 +24,7 @@ from annotate.actions.working import compared, take_turn
 from annotate.models import Answer, Member, ReleaseItem, Round, Study
 from annotate.rendering.words import WORKBENCH_KEYS
 from annotate.turns import described, turn_json
-from annotate.views.pages import page_of, showing_refusals, site_url
+from annotate.views.pages import page_by_position, page_of, showing_refusals, site_url
 from corpus.shuffling import shuffled
 
 TITLES_ON_A_PAGE = 100
@@ -93,8 +94,12 @@ def _bench(me: Member, current: Round, context: dict[str, object]) -> dict[str, 
 
 
 def _titles(request: HttpRequest, me: Member, current: Round) -> dict[str, object]:
-    page = page_of(request, current.items, TITLES_ON_A_PAGE)
-    items = list(page)
+    page: Page[Any]
+    if current.scope == Round.Scope.ALL:
+        page, rows = page_by_position(request, current.items, current.size, TITLES_ON_A_PAGE)
+        items = list(rows)
+    else:
+        items = list(page := page_of(request, current.items, TITLES_ON_A_PAGE))
     if current.shuffled:
         items = [items[shuffled(place, len(items), me.pk)] for place in range(len(items))]
     answers = me.answers.filter(round=current)
