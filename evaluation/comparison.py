@@ -10,6 +10,7 @@ from corpus.documents import FAILURE, Document, Mention
 from corpus.errors import InputError, excerpt
 from corpus.identifiers import linked_ids
 from corpus.seen import TRAINED_ON, Seen
+from corpus.traces import trace_in
 from evaluation.exposure import exposed
 from evaluation.material import Material, Output, RunFacts, Setting, StudyItem
 from vocabulary.adjustments import Adjuster, Adjustments
@@ -46,8 +47,9 @@ def line_up(
         elif cause := document.meta.get(FAILURE):
             outputs[item.id] = Output(failure=str(cause))
         else:
-            found = within_subset(only_answer(_on_gold_text(document, item, misplaced.append)))
-            outputs[item.id] = Output(found, trained_on=str(document.meta.get(TRAINED_ON, "")))
+            placed = _on_gold_text(document, item, misplaced.append)
+            found, trained_on = within_subset(only_answer(placed)), str(document.meta.get(TRAINED_ON, ""))
+            outputs[item.id] = Output(found, trace=trace_in(placed), trained_on=trained_on)
     if not outputs:
         raise InputError("it has no item with the id of an annotated gold item.")
     if all(output.failure for output in outputs.values()):

@@ -16,6 +16,7 @@ from corpus.documents import Document
 from corpus.errors import InputError
 from corpus.files import check_writable, replacing
 from corpus.formats.checks import mentions_lost
+from corpus.formats.trace_lines import trace_line
 from corpus.formats.writing import EVERY_WRITER, write_documents
 from corpus.traces import Trace
 from goldsmith.commands.inputs import NEW_FILE
@@ -78,9 +79,7 @@ def writing_traces(path: Path | None) -> Iterator[Callable[[str, Trace | None], 
         return
     check_further_output(path, "traces")
     with replacing(path) as file:
-        yield (
-            lambda key, trace: trace and file.write(msgspec.json.encode({"id": key, "phrases": trace.phrases}) + b"\n")
-        )
+        yield (lambda key, trace: trace and file.write(trace_line(key, trace)))
 
 
 def print_json(value: object) -> None:

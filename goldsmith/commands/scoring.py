@@ -4,14 +4,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 import msgspec
 
-from annotate.rendering.analyses import scores, tuning
+from annotate.rendering.analyses import failures, people, scores, tuning
+from annotate.rendering.analyses.analysis import Analysis
 from annotate.rendering.blocks import Chart, Section
 from corpus.documents import Document
 from corpus.errors import InputError
+from corpus.formats.reading import AS_FOUND, Reading
+from corpus.formats.trace_lines import with_traces
 from evaluation.comparison import LinedUp, line_up, material_of_files, only_answer
 from evaluation.consensus import rule_named
 from evaluation.material import Setting, Tags
@@ -37,6 +41,8 @@ from vocabulary.lookup import Vocabulary
 @click.option("--tune", is_flag=True, help="Also choose settings on train, and score them on dev and test.")
 @click.option("--block", multiple=True, metavar="IDS", help="Concepts that tuning may block.")
 @click.option("--block-pair", multiple=True, metavar="NAME=ID", help="Links that tuning may block.")
+@click.option("--failures", "sorts_failures", is_flag=True, help="Also sort the misses and the false positives.")
+@click.option("--traces", multiple=True, metavar="[SYSTEM=]FILE", help="For --failures, from `recognize --traces`.")
 @outputs.json_option
 def score(
     gold_path: Path,
@@ -50,6 +56,8 @@ def score(
     tune: bool,
     block: tuple[str, ...],
     block_pair: tuple[str, ...],
+    sorts_failures: bool,
+    traces: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """Score recognizers' output against a gold corpus."""
@@ -58,12 +66,18 @@ def score(
     if (block or block_pair) and not tune:
         raise InputError("--block and --block-pair are for --tune. To block without tuning, give them to `recognize`.")
     check_adjustments(blocks, vocabulary)
-    model_of = _models(models, systems)
+    if traces and not sorts_failures:
+        raise InputError("--traces is for --failures.")
+    model_of, traces_of = _of_systems("model", models, systems), _of_systems("traces", traces, systems)
+    for model in (model for model in model_of.values() if not kind_of(model)):
+        raise InputError(f"{model} is not a model. `goldsmith train` writes one.")
     gold = _read_gold(gold_path, label, vocabulary)
     answers = _read_answers(answers_path, gold, label, vocabulary, cleaning) if answers_path else {}
     lined_up = {}
     for name, path in _named(systems).items():
-        found = list(_read_unless_labelled_otherwise(path, label, vocabulary))
+        found = list(_read_unless_labelled_otherwise(path, label, vocabulary, Reading(with_traces=sorts_failures)))
+        if path in traces_of:
+            found = with_traces(found, traces_of[path])
         seen = seen_by(model_of[path]) if path in model_of else None
         with _blaming(path):
             lined_up[name] = line_up(gold, found, vocabulary, seen)
@@ -74,13 +88,19 @@ def score(
     size = sum(bool(item.annotations) for item in gold.values())
     material = replace(read, items=lambda: iter(inputs.with_progress(read.items(), "Scoring", "items", size)))
     result = scores.ANALYSIS.measure(material, Tags())
-    tuned = tuning.ANALYSIS.measure(material, Tags()) if tune else None
+    wanted: dict[str, tuple[Analysis[Any], bool]] = {
+        "tuning": (tuning.ANALYSIS, tune),
+        "failures": (failures.ANALYSIS, sorts_failures),
+        "people": (people.ANALYSIS, sorts_failures),
+    }
+    more = {name: analysis.measure(material, Tags()) for name, (analysis, is_wanted) in wanted.items() if is_wanted}
     if as_json:
-        outputs.print_json(_as_json(result, lined_up) | ({"tuning": tuned} if tuned else {}))
+        outputs.print_json(_as_json(result, lined_up) | more)
     else:
         # A row for each item is too much for a terminal.
         shown = [section for section in scores.sections(result) if section.title != "By item"]
-        outputs.print_sections(map(_without_charts, shown + (tuning.sections(tuned) if tuned else [])))
+        shown += [section for name, figures in more.items() for section in wanted[name][0].sections(figures)]
+        outputs.print_sections(map(_without_charts, shown))
 
 
 def _without_charts(section: Section) -> Section:
@@ -95,17 +115,18 @@ def _named(paths: Sequence[Path]) -> dict[str, Path]:
     return named
 
 
-def _models(given: Sequence[str], systems: Sequence[Path]) -> dict[Path, Path]:
-    models = {}
+def _of_systems(option: str, given: Sequence[str], systems: Sequence[Path]) -> dict[Path, Path]:
+    """For each system, the file that an option names as SYSTEM=FILE."""
+    files = {}
     for written in given:
         system = next((path for path in systems if written.startswith((f"{path}=", f"{path.name}="))), None)
         if not system and len(systems) > 1:
-            raise InputError(f"Say whose model it is, as in --model {systems[0].name}=FILE.")
-        model = Path(written.partition(f"{system.name}=")[2] if system else written)
-        if not model.is_file() or not kind_of(model):
-            raise InputError(f"{model} is not a model. `goldsmith train` writes one.")
-        models[system or systems[0]] = model
-    return models
+            raise InputError(f"Say whose it is, as in --{option} {systems[0].name}=FILE.")
+        file = Path(written.partition(f"{system.name}=")[2] if system else written)
+        if not file.is_file():
+            raise InputError(f"--{option}: there is no file {file}.")
+        files[system or systems[0]] = file
+    return files
 
 
 def _read_gold(path: Path, label: str | None, vocabulary: Vocabulary | None) -> dict[str, Document]:
@@ -145,9 +166,11 @@ def _blaming(path: Path) -> Iterator[None]:
         raise InputError(f"{path.name}: {error}") from None
 
 
-def _read_unless_labelled_otherwise(path: Path, label: str | None, vocabulary: Vocabulary | None) -> Iterator[Document]:
+def _read_unless_labelled_otherwise(
+    path: Path, label: str | None, vocabulary: Vocabulary | None, reading: Reading = AS_FOUND
+) -> Iterator[Document]:
     # A dictionary gives no labels, so an unlabelled mention stays.
-    for document in inputs.read_input(path, is_id=vocabulary.with_id if vocabulary else None):
+    for document in inputs.read_input(path, None, reading, is_id=vocabulary.with_id if vocabulary else None):
         yield inputs.keep_labels(document, {label.casefold(), ""}) if label else document
 
 

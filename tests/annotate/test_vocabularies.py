@@ -85,7 +85,7 @@ def test_a_run_keeps_the_subset_and_overlay_that_it_had(coordinator, visit):
     visit("remove_addition", "name", 0, post={"seen": coordinator.study.vocabulary_id})
     second = scenes.recognize(coordinator)
     assert (first.mention_count, second.mention_count) == (2, 4)
-    assert "Attack <small" in visit("run", 1)
+    assert "Attack" in visit("run_item", 1, 2)
 
 
 def test_a_subset_that_does_not_fit_changes_nothing(coordinator, visit):

@@ -71,8 +71,8 @@ def test_the_same_file_twice_is_two_systems_that_do_not_differ(goldsmith):
     ("options", "message"),
     [
         (("--model", "medicine.csv"), "medicine.csv is not a model"),
-        (("--model", "absent"), "absent is not a model"),
-        (("gold.jsonl", "--model", "model"), "Say whose model it is"),
+        (("--model", "absent"), "there is no file absent"),
+        (("gold.jsonl", "--model", "model"), "Say whose it is"),
         (("--block", "gout"), "are for --tune"),
         (("--tune", *DISEASES, "--block", "goat"), "has no concept"),
         (("--rule", "most"), "No consensus rule"),
