@@ -32,7 +32,8 @@ print(json.dumps([time.process_time() - start, model.probas_.sort_index().sort_i
 
 def measure(folder: Path) -> Figures:
     # The commands come first, because a child's peak memory is never less than this process's.
-    yield from _at_size(folder)
+    yield from _at_size(folder, "lists")
+    yield from _at_size(folder, "spans")
     yield from _on_the_crowd(folder)
     yield from _on_simulated_teams()
     yield from _against_crowd_kit()
@@ -91,28 +92,26 @@ def _against_crowd_kit() -> Figures:
         yield "The same in crowd-kit", f"{theirs:.2f} CPU s, {theirs / ours:.1f} times; differs by {difference:.0e}"
 
 
-def _at_size(folder: Path) -> Figures:
+def _at_size(folder: Path, task: str) -> Figures:
     vocab = folder / "medic.vocab"
     goldsmith("vocab", "build", DATA / "vocabularies/medic-2012.tsv.gz", "--out", vocab)
     consensus = ("consensus", "--out", folder / "gold.jsonl")
     commands = {
         "consensus": consensus,
         "consensus by reliability": (*consensus, "--rule", "reliability"),
-        "consensus --compare": (*consensus, "--compare"),
         "agree": ("agree",),
     }
-    for task in ("lists", "spans"):
-        random = Random(2)
-        files = [folder / f"{count}.jsonl" for count in (10_000, 100_000)]
-        for path in files:
-            texts = enumerate(titles(int(path.stem)))
-            write_documents((_answered(str(number), text, task, random) for number, text in texts), path)
-        for name, command in commands.items():
-            if task == "spans" and "--compare" in command:
-                continue
-            (small, _), (large, finished) = (_timed(*command, path, "--vocab", vocab) for path in files)
-            figure = f"{large:.1f} CPU s, {finished.megabytes:.0f} MB; {large / small:.1f} times 10,000"
-            yield f"{name}: 100,000 titles, 6 annotators, {task}", figure
+    random = Random(2)
+    files = [folder / f"{count}.jsonl" for count in (10_000, 100_000)]
+    for path in files:
+        texts = enumerate(titles(int(path.stem)))
+        write_documents((_answered(str(number), text, task, random) for number, text in texts), path)
+    for name, command in commands.items():
+        (small, _), (large, finished) = (_timed(*command, path, "--vocab", vocab) for path in files)
+        figure = f"{large:.1f} CPU s, {finished.megabytes:.0f} MB; {large / small:.1f} times 10,000"
+        yield f"{name}: 100,000 titles, 6 annotators, {task}", figure
+    seconds, _ = _timed(*consensus, files[0], "--compare", "--vocab", vocab)
+    yield f"consensus --compare: 10,000 titles, 6 annotators, {task}", f"{seconds:.1f} CPU s"
 
 
 def _answered(key: str, text: str, task: str, random: Random) -> Document:
