@@ -7,6 +7,7 @@ from msgspec import Struct
 from corpus.documents import Answers, Mention
 from evaluation.cleaning import Change
 from evaluation.consensus import Candidate
+from evaluation.consensus.extents import visible_spans
 from evaluation.disputes import versions_of
 
 
@@ -18,12 +19,12 @@ class Vote(Struct, frozen=True):
 
 
 def votes_for(candidate: Candidate, cleaned: Answers, changes: Sequence[Change]) -> list[Vote]:
-    marked = {version.mention.spans for version in versions_of(candidate)} - {()}
+    marked = {visible_spans(version.mention) for version in versions_of(candidate)} - {()}
     made = {(change.annotator, phrase): change for change in changes for phrase in change.cleaned}
 
     def voted(mention: Mention) -> bool:
         if marked:
-            return mention.spans in marked
+            return visible_spans(mention) in marked
         if not mention.text:
             return any(concept in given for given in mention.concepts for concept in candidate.mention.concepts)
         return mention.text in candidate.phrasings

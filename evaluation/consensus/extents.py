@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 
-from corpus.documents import Span
+from corpus.documents import Mention, Span
 
 Spans = tuple[Span, ...]
 
@@ -58,6 +58,15 @@ class Words:
         """By how many characters a mark overshoots or cuts into its first and last words."""
         whole = self.characters(self.touched(spans)) or spans
         return abs(whole[0][0] - spans[0][0]) + abs(whole[-1][1] - spans[-1][1])
+
+
+def visible_spans(mention: Mention) -> Spans:
+    """Without white space at the ends, which nobody can see or choose between."""
+    text = mention.text
+    if len(mention.spans) != 1 or text.strip() in (text, ""):
+        return mention.spans
+    [(start, end)] = mention.spans
+    return ((start + len(text) - len(text.lstrip()), end - len(text) + len(text.rstrip())),)
 
 
 def length(ranges: Spans) -> int:

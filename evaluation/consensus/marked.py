@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from corpus.documents import Mention
 from corpus.identifiers import NOT_IN_VOCABULARY, linked_ids
 from evaluation.consensus.candidates import Ballot, Candidate, Version
-from evaluation.consensus.extents import Spans, Words, length, likeness
+from evaluation.consensus.extents import Spans, Words, length, likeness, visible_spans
 from evaluation.consensus.thresholds import Threshold
 from evaluation.sameness import member_meant
 from vocabulary.lookup import Vocabulary
@@ -119,13 +119,15 @@ class MarkedPool:
         described: defaultdict[tuple[Spans, str, bytes], dict[tuple[str, ...], list[str]]] = defaultdict(dict)
         for annotator in self.annotators:
             mention = self.given[annotator]
-            by_links = described[mention.spans, mention.label, _spelled(mention.attributes)]
+            by_links = described[visible_spans(mention), mention.label, _spelled(mention.attributes)]
             by_links.setdefault(self._links.get(annotator, ()), []).append(annotator)
         versions = []
         for _, by_links in sorted(described.items()):
             unlinking = by_links.pop(()) if len(by_links) > 1 and () in by_links else []
             for _, annotators in sorted(by_links.items()):
-                mention = min((self.given[annotator] for annotator in annotators), key=lambda m: (m.concepts, m.text))
+                mention = min(
+                    (self.given[annotator] for annotator in annotators), key=lambda m: (len(m.text), m.concepts, m.text)
+                )
                 versions.append(Version(replace(mention, score=None, votes=None), sorted(annotators + unlinking)))
         return sorted(versions, key=lambda version: -version.votes) if len(versions) > 1 else []
 

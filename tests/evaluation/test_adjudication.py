@@ -48,6 +48,7 @@ def kinds(document):
     [
         ([mark("migraine", "D1")], [mark("migraine", "MESH:D1")], None),
         ([mark("migraine", "D1")], [mark("migraine")], None),
+        ([mark("migraine")], [Mention(" migraine ", ((14, 24),))], None),
         ([mark("migraine")], [], "missed"),
         ([mark("migraine")], [mark("chronic migraine")], "boundary"),
         ([mark("migraine")], [mark("Severe chronic migraine")], "boundary"),
