@@ -16,7 +16,7 @@ from corpus.words import phrase_key
 from evaluation.agreement import material_from, measure_agreement
 from evaluation.agreement.levels import LEVELS, Measures
 from evaluation.agreement.panels import Panel
-from evaluation.agreement.reading import Study
+from evaluation.agreement.reading import Encoded
 from evaluation.agreement.results import Measured
 from tests.panels import simulated
 
@@ -45,7 +45,7 @@ def _figures(panel: Panel) -> dict[str, Measured]:
 
 def coverage(size: int, *, studies: int, population: int, **design: Any) -> dict[str, float]:
     """Draw studies from a large simulated one. Count how often a study's interval holds the large one's figure."""
-    whole, random = Study(material_from(simulated(population, 7, **design), None)), Random(size)
+    whole, random = Encoded(material_from(simulated(population, 7, **design), None)), Random(size)
     drawn: defaultdict[str, list[Measured]] = defaultdict(list)
     for _ in range(studies):
         for name, figure in _figures(whole.panel(array("i", random.sample(range(population), size)))).items():
@@ -71,7 +71,7 @@ def _against_nltk() -> Figures:
     measure_agreement(fao, None)
     for name, documents in corpora.items():
         start = time.process_time()
-        ours = Measures(Study(material_from(documents, None)).headline, LEVELS["phrase"]).alpha().value or 0
+        ours = Measures(Encoded(material_from(documents, None)).headline, LEVELS["phrase"]).alpha().value or 0
         middle = time.process_time()
         ratings = [
             (annotator, document.id, frozenset(phrase_key(mention.text) for mention in answer))

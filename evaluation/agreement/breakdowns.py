@@ -10,7 +10,7 @@ import numpy as np
 from evaluation.agreement.arrays import Ints, Mask, grouped, runs
 from evaluation.agreement.levels import LEVELS, Measures, undefined
 from evaluation.agreement.panels import Panel
-from evaluation.agreement.reading import Study
+from evaluation.agreement.reading import Encoded
 from evaluation.agreement.results import Agreement, AgreementResult, Breakdown, Measured, Part, tag
 from evaluation.agreement.versions import EVERYONE, HEADLINE, RAW, TYPED, VOTING
 from evaluation.material import Material, Tags
@@ -29,7 +29,7 @@ class _Choice(NamedTuple):
 
 
 def measure_all(material: Material, tags: Tags) -> AgreementResult:
-    study = Study(material)
+    study = Encoded(material)
     levels = {level: _headline(study, level, tags) for level in LEVELS}
     defined = [level for level, agreement in levels.items() if not agreement.undefined]
     lead = next((level for level in _BY_PREFERENCE if level in defined), "phrase")
@@ -49,7 +49,7 @@ def _tag(tags: Tags, *names: str | int, panel: Panel, comparisons: Mask | Ints |
         tags.positions[tag(*names)].frombytes(panel.table.position[panel.items[item[runs(item)[0]]]].tobytes())
 
 
-def _headline(study: Study, level: str, tags: Tags) -> Agreement:
+def _headline(study: Encoded, level: str, tags: Tags) -> Agreement:
     if reason := study.why_undefined(level):
         return undefined(reason)
     panel = study.at(level, study.headline)
@@ -66,7 +66,7 @@ def _headline(study: Study, level: str, tags: Tags) -> Agreement:
     return measures.everything()
 
 
-def _part(study: Study, choice: _Choice, levels: list[str], lead: str, tag_items: Callable[..., None]) -> Part:
+def _part(study: Encoded, choice: _Choice, levels: list[str], lead: str, tag_items: Callable[..., None]) -> Part:
     whole = choice.panel()
     # An item with none of the mentions that are heeded adds nothing to an F1, although it does to alpha.
     touched = whole if whole.heeded is None else whole.only(np.isin(whole.item, whole.item[whole.rows().answer]))
@@ -91,7 +91,7 @@ def _part(study: Study, choice: _Choice, levels: list[str], lead: str, tag_items
     return Part(choice.name, items, f1, alpha)
 
 
-def _choices(study: Study, material: Material) -> Iterator[tuple[str, str, list[_Choice]]]:
+def _choices(study: Encoded, material: Material) -> Iterator[tuple[str, str, list[_Choice]]]:
     """A breakdown that would only repeat the headline is left out."""
     items = study.versions
     stages = [stage for stage in (TYPED, EVERYONE, VOTING) if items[stage] != items[HEADLINE]]
@@ -117,7 +117,7 @@ def _types(concepts: list[str], vocabulary: Vocabulary | None) -> list[list[str]
     return [vocabulary.type_names(concept) if concept else [] for concept in map(vocabulary.with_id, concepts)]
 
 
-def _by_mention(study: Study, column: Ints, names: list[list[str]]) -> list[_Choice]:
+def _by_mention(study: Encoded, column: Ints, names: list[list[str]]) -> list[_Choice]:
     """`names` says what each value in a column of the things said belongs to. The most frequent comes first."""
     values = defaultdict(list)
     for value, own in enumerate(names):
@@ -135,7 +135,7 @@ def _by_mention(study: Study, column: Ints, names: list[list[str]]) -> list[_Cho
     return [_Choice(name, partial(heeding, name)) for name in used]
 
 
-def _by_background(study: Study, answers: dict[str, str]) -> list[_Choice]:
+def _by_background(study: Encoded, answers: dict[str, str]) -> list[_Choice]:
     values, panel = sorted(set(answers.values())), study.headline
     sides = np.array([values.index(answers[name]) if name in answers else -1 for name in study.table.annotators])
     choices = [_Choice(value, partial(panel.only, sides[panel.annotator] == n)) for n, value in enumerate(values)]

@@ -11,7 +11,7 @@ from evaluation.agreement.results import Measured
 # Chance compares every two sets. Past this many meetings of a member with itself, it takes an even sample of partners.
 MOST_MEETINGS = 20_000_000
 _MEETINGS_FOR_EACH_SET = 30
-_MEETINGS_AT_ONCE = 2_000_000
+_MEETINGS_AT_ONCE = 100_000
 
 
 def _similarity(common: Floats, one: Floats, other: Floats) -> Floats:
@@ -43,7 +43,7 @@ def _to_other_sets(sets: csr_array, counts: Ints) -> Floats:
     weights = step * np.diff((np.cumsum(counts) + step // 2) // step, prepend=0)
     partners, holders = np.flatnonzero(weights), sets.T.tocsr()
     similar = np.zeros(len(counts))
-    starts, _ = runs(np.cumsum(meetings[partners]).astype(int) // _MEETINGS_AT_ONCE)
+    starts, _ = runs(np.cumsum(meetings[partners]).astype(int) // max(_MEETINGS_AT_ONCE, len(counts)))
     for some in np.split(partners, starts[1:]):
         common = (sets[some] @ holders).tocoo()
         partner = some[common.row]

@@ -15,7 +15,9 @@ from evaluation.agreement.versions import HEADLINE, Version, versions
 from evaluation.material import Material
 
 
-class Study:
+class Encoded:
+    """A study's answers, in each of their versions."""
+
     def __init__(self, material: Material) -> None:
         encoder = Encoder(material.vocabulary)
         # The table's items in each version, and the headline's in each group.

@@ -184,6 +184,8 @@ def _breakdown(result: AgreementResult, number: int, breakdown: Breakdown) -> Se
         for place, part in enumerate(parts)
     ]
     alpha = "nominal, over words that are marked or not" if lead == "overlap" else f"with MASI, over items’ {lead}s"
+    if breakdown.by in ("label", "semantic type"):
+        alpha += ", and also takes in the items that have no such mention"
     reasons = dict.fromkeys(figure.undefined for part in parts for figure in (*part.pairwise_f1.values(), part.alpha))
     rarer = f"{breakdown.left_out:,} more are not shown." * bool(breakdown.left_out)
     notes = [note, f"Each level has its mean pairwise F1. Alpha is {alpha}.", rarer, *reasons]

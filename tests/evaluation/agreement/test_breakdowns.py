@@ -2,17 +2,18 @@ from collections import Counter
 
 import msgspec
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotate.rendering.analyses.agreement import sections
 from annotate.rendering.blocks import Chart, Figure, Sentence
-from corpus.documents import Mention
+from annotate.rendering.writers.terminal import write_text
+from corpus.documents import Document, Mention
 from evaluation.agreement import AgreementResult, measure
 from evaluation.agreement.backgrounds import shared_backgrounds
 from evaluation.material import Material, Setting, StudyItem, Tags
 from tests.builders import item, linked
-from tests.panels import simulated
+from tests.panels import measures_of, simulated
 
 
 def measured(documents, vocabulary=None, groups="", **setting):
@@ -110,3 +111,23 @@ def test_whatever_is_told_or_untold_of_one_annotator_holds_for_another(answers):
     profiles = Counter(tuple(told.get(str(n)) for told in shared.values()) for n in range(len(answers)))
     assert min(profiles.values()) >= 2
     assert all(answers[int(name)][question] == value for question in shared for name, value in shared[question].items())
+
+
+_SPANS = st.sampled_from([(), ((0, 1),), ((1, 2),), ((0, 6),), ((0, 1), (2, 6)), ((2, 6),)])
+_CONCEPTS = st.sampled_from([(), ("-1",), ("X:1",), ("X:1|X:2",)])
+_MENTIONS = st.builds(Mention, st.sampled_from(["", "gout", "."]), _SPANS, st.sampled_from(["", "P", "Q"]), _CONCEPTS)
+_ANSWERS = st.dictionaries(st.sampled_from("abc"), st.lists(_MENTIONS, max_size=3))
+
+
+@pytest.mark.filterwarnings("error")
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.lists(st.tuples(st.sampled_from(["a gout", "( ... )", ""]), _ANSWERS), max_size=4))
+def test_however_little_is_given_a_figure_lies_in_its_interval_or_says_why_it_is_undefined(items):
+    documents = [Document(str(n), text, {}, answers) for n, (text, answers) in enumerate(items)]
+    result, _ = measured(documents, groups="xy", backgrounds={"Role": {"a": "Nurse", "b": "Nurse", "c": "Physician"}})
+    figures = [figure for level in result.levels.values() for figure in measures_of(level).values()]
+    figures += [f for by in result.breakdowns for part in by.parts for f in (part.alpha, *part.pairwise_f1.values())]
+    for figure in figures:
+        assert (figure.value is None) == bool(figure.undefined)
+        assert figure.low is None or figure.low <= figure.value <= figure.high <= 1
+    assert write_text(sections(result))
