@@ -30,6 +30,7 @@ STEPS = [
     "runs/",
     "results/",
     "results/corpus/",
+    "results/agreement/",
     "exports/",
     "history/",
     "settings/",
