@@ -10,7 +10,7 @@ from annotate.actions.cleaning_index import clean_items, index_cleaning, unaffec
 from annotate.actions.studies import lock_study
 from annotate.models import Answer, Consensus, Decision, Derived, Item, Revision, StoredFit, Study
 from annotate.models.adjudication import replace_open_disputes
-from annotate.models.prepared import insert, prepared_update
+from annotate.models.prepared import insert, prepared_update, update
 from annotate.models.rounds import PRACTICE_ROUND
 from corpus.documents import Answers, Document
 from evaluation.adjudication import Ruling, adjudicate, gold_mentions
@@ -105,26 +105,33 @@ def store_derived(study: Study, rows: Sequence[Consensus], results: Sequence[Der
     # `mark_stale` takes this lock first too, so the two cannot deadlock over the rows.
     if lock_study(study.pk).fit_number != study.fit_number and study.rule == RELIABILITY:
         return
-    stored = []
+    # Not `stale_consensus`, whose index the planner may prefer to the keys.
+    now = Consensus.objects.filter(pk__in=[row.pk for row in rows]).values_list("pk", "invalidations", "fresh_for")
+    waiting = {(pk, invalidations) for pk, invalidations, fresh_for in now if fresh_for < study.rules_version}
+    computed = unaffected_since(study, list(zip(rows, results, strict=True)))
+    stored = [(row, derived) for row, derived in computed if (row.pk, row.invalidations) in waiting]
     votes_changed = False
-    for row, derived in unaffected_since(study, list(zip(rows, results, strict=True))):
-        was_current = study.stale_consensus.filter(pk=row.pk, invalidations=row.invalidations).update(
-            fresh_for=study.rules_version,
-            derived=derived,
-            votes_digest=(votes := digest((derived.cleaned, study.vocabulary_id))),
-            voters=len(derived.typed),
-            cleaning_changes=len(derived.changes),
-            gold_mentions=len(derived.gold),
-            open_disputes=sum(outcome.is_open for outcome in derived.outcomes),
-            flagged_decisions=sum(outcome.votes_changed for outcome in derived.outcomes),
-        )
-        if was_current:
-            stored.append((row, derived))
-            votes_changed |= votes != row.votes_digest
+    for row, derived in stored:
+        columns = _columns(study, derived)
+        update(Consensus(item_id=row.pk, **columns), *columns)
+        votes_changed |= columns["votes_digest"] != row.votes_digest
     if votes_changed:
         Study.objects.filter(pk=study.pk).update(votes_version=F("votes_version") + 1)
     index_cleaning(study, stored)
     replace_open_disputes(study, {row.position: derived.outcomes for row, derived in stored})
+
+
+def _columns(study: Study, derived: Derived) -> dict[str, object]:
+    return {
+        "fresh_for": study.rules_version,
+        "derived": derived,
+        "votes_digest": digest((derived.cleaned, study.vocabulary_id)),
+        "voters": len(derived.typed),
+        "cleaning_changes": len(derived.changes),
+        "gold_mentions": len(derived.gold),
+        "open_disputes": sum(outcome.is_open for outcome in derived.outcomes),
+        "flagged_decisions": sum(outcome.votes_changed for outcome in derived.outcomes),
+    }
 
 
 def fresh_rows(study_id: int, positions: Collection[int]) -> list[Consensus]:
