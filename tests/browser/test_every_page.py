@@ -114,6 +114,8 @@ def test_no_page_has_an_accessibility_fault_or_spills_sideways(site, new_page, v
     page.goto(f"{site.url}/studies/2/results/corpus/")
     press(page, "24 items")
     look("result-items")
+    for name in ("people/", "failures/", "failures/resort/"):
+        look(f"results-{name}", f"/studies/2/results/{name}")
     press(page, "Report")
     page.get_by_text("Open the report").wait_for()
     look("report-tab")
