@@ -1,6 +1,7 @@
 """How a release and its runs came about, as far as the study's records tell. The methods are written from this."""
 
 from collections import Counter
+from datetime import date
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -98,6 +99,9 @@ class RunDesign(Struct, frozen=True):
     # Where it is not the release's.
     vocabulary: VocabularyFacts | None
     failed_items: int
+    # As in `RunFacts`.
+    frozen: dict[str, Adjustments] | None
+    post_hoc: str
 
 
 class Design(Struct, frozen=True):
@@ -105,7 +109,7 @@ class Design(Struct, frozen=True):
     is_demo: bool
     task: str
     release: int
-    frozen_on: str
+    frozen_on: date
     checksum: str
     items: int
     unanswered_items: int
@@ -119,6 +123,8 @@ class Design(Struct, frozen=True):
     adjudication: Adjudication
     vocabulary: VocabularyFacts | None
     runs: list[RunDesign]
+    # Of a release with test items: whether the runs' results on them are still hidden.
+    hides_test: bool
 
     def for_publishing(self) -> "Design":
         """A coordinator's reason for an exclusion is free text, and may name the person."""

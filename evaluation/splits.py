@@ -15,11 +15,11 @@ _BEGINNINGS = {"train": TRAIN, "dev": DEV, "val": DEV, "test": TEST}
 
 def split_of(item: StudyItem) -> str:
     """Under its usual name, so that "Testing" is hidden too. Empty for an item without one."""
-    return _standard(str(item.meta.get("split") or ""))
+    return standard_split(str(item.meta.get("split") or ""))
 
 
 @lru_cache(maxsize=256)
-def _standard(split: str) -> str:
+def standard_split(split: str) -> str:
     folded = split.strip().casefold()
     return next((name for beginning, name in _BEGINNINGS.items() if folded.startswith(beginning)), split)
 

@@ -26,7 +26,7 @@ def make_bundle(attempt: Attempt) -> None:
     standing = report_standing(choice)
     if standing.results_key != bundle.results:
         raise InputError("A choice that the results depend on changed meanwhile.")
-    bundle.design = design = design_of(attempt, choice)
+    bundle.design = design = design_of(attempt, choice, standing.setting)
     traced = any(ANALYSES[name].needs_traces for name in standing.analyses)
     material = material_of(choice, standing.setting, traced=traced, advance=attempt.advance)
     stored = {used.opened.header.digest: used.stored for used in choice.vocabularies}

@@ -1,9 +1,9 @@
 """Gathering a release's design. It reads only what the release froze, and records that never change."""
 
 from collections import Counter
-from datetime import UTC
 
 from django.db.models import Count
+from django.utils.timezone import localdate
 
 from annotate.jobs.attempts import Attempt
 from annotate.models import Decision, Derived, Member, Release, Revision, Run, StudyVocabulary
@@ -23,6 +23,8 @@ from evaluation.design import (
     VocabularyFacts,
     most_first,
 )
+from evaluation.material import RunFacts, Setting
+from evaluation.splits import TEST, standard_split
 
 _IDS_IN_A_QUERY = 5000
 
@@ -76,7 +78,7 @@ class _Tally:
             self.adjudicators.update(made.values_list("made_by", flat=True).distinct())
 
 
-def design_of(attempt: Attempt, choice: Choice) -> Design:
+def design_of(attempt: Attempt, choice: Choice, setting: Setting) -> Design:
     release, tally = choice.release, _Tally(choice.release)
     summary, study = release.summary, release.study
     attempt.expect(summary.items, "items described")
@@ -95,7 +97,7 @@ def design_of(attempt: Attempt, choice: Choice) -> Design:
         is_demo=study.is_demo,
         task=study.task,
         release=release.number or 0,
-        frozen_on=release.finished_at.astimezone(UTC).date().isoformat() if release.finished_at else "",
+        frozen_on=localdate(release.finished_at),
         checksum=summary.checksum,
         items=summary.items,
         unanswered_items=summary.unanswered_items,
@@ -107,7 +109,8 @@ def design_of(attempt: Attempt, choice: Choice) -> Design:
         rule=summary.rule,
         adjudication=tally.adjudication,
         vocabulary=_vocabulary(release.vocabulary),
-        runs=[_run(run, release) for run in choice.runs],
+        runs=[_run(run, facts, release) for run, facts in zip(choice.runs, setting.runs, strict=True)],
+        hides_test=setting.hides_test and TEST in map(standard_split, tally.splits),
     )
 
 
@@ -169,7 +172,7 @@ def _vocabulary(used: StudyVocabulary | None) -> VocabularyFacts | None:
     return VocabularyFacts(stored.name, stored.origins, stored.concepts, used.subset, added, len(overlay.clusters))
 
 
-def _run(run: Run, release: Release) -> RunDesign:
+def _run(run: Run, facts: RunFacts, release: Release) -> RunDesign:
     own = _vocabulary(run.vocabulary)
     return RunDesign(
         number=run.number or 0,
@@ -180,4 +183,6 @@ def _run(run: Run, release: Release) -> RunDesign:
         model=run.model_name,
         vocabulary=None if own == _vocabulary(release.vocabulary) else own,
         failed_items=run.rows.exclude(failure="").filter(position__in=release.rows.values("position")).count(),
+        frozen=facts.frozen,
+        post_hoc=facts.post_hoc,
     )

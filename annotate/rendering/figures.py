@@ -1,5 +1,7 @@
 """How numbers are written. An undefined figure is a dash, never zero."""
 
+from datetime import date
+
 from evaluation.intervals import Estimate
 
 UNDEFINED = "–"
@@ -17,6 +19,10 @@ def interval(estimate: Estimate) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def day(on: date) -> str:
+    return f"{on.day} {on:%B %Y}"
 
 
 def duration(milliseconds: int) -> str:

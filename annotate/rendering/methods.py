@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from annotate.rendering.blocks import Figure, Section, Sentence, Table
-from annotate.rendering.figures import counted
+from annotate.rendering.figures import counted, day
 from annotate.rendering.words import VERDICT_NAMES, rule_name
 from evaluation.cleaning.rules import RULES
 from evaluation.consensus import RELIABILITY
 from evaluation.design import Annotation, Design, RoundDesign, RunDesign, TextSource, VocabularyFacts
+from vocabulary.adjustments import Adjustments
 
 _PARTS = {"title": "titles", "abstract": "abstracts", "sentences": "sentences"}
 _RECOGNIZERS = {
@@ -71,7 +72,7 @@ def _texts(design: Design) -> Iterator[str]:
         lacking = "an included annotator’s answer" if design.annotation else "gold"
         yield f"{_were(design.unanswered_items, 'further text')} left out for lack of {lacking}."
     if not design.annotation:
-        yield f"The gold was made elsewhere and imported on {design.frozen_on}, without a record of how it was made."
+        yield f"The gold was made elsewhere and imported on {day(design.frozen_on)}, without a record of how it was made."
 
 
 def _source(source: TextSource, subject: str) -> Iterator[str]:
@@ -128,7 +129,7 @@ def _rounds(annotation: Annotation) -> Iterator[str]:
     elif rounds:
         yield f"There were {len(rounds):,} rounds, and an annotator’s latest answer to a text is the one that votes."
         yield from (f"In round {r.number} ({counted(r.answers, 'voting answer')}), {_assignment(r)}." for r in rounds)
-    fewest, most = min(annotation.voters), max(annotation.voters)
+    fewest, most = min(annotation.voters, default=0), max(annotation.voters, default=0)
     if fewest == most:
         yield f"Each text has {counted(most, 'answer')}."
     else:
@@ -173,7 +174,7 @@ def _gold(design: Design) -> Iterator[str]:
     if adjudication.disputes:
         left = _were(adjudication.open_disputes, "dispute") if adjudication.open_disputes else "No dispute was"
         yield f"{left} left open."
-    yield f"The gold was frozen as release {design.release} on {design.frozen_on}."
+    yield f"The gold was frozen as release {design.release} on {day(design.frozen_on)}."
 
 
 def _had_two_voters(design: Design) -> bool:
@@ -197,6 +198,8 @@ def _vocabulary_and_runs(design: Design) -> Iterator[str]:
     )
     for run in design.runs:
         yield from _run(run)
+    if design.runs and design.hides_test:
+        yield "The settings have not been frozen, so no run is scored on the test split."
 
 
 def _run(run: RunDesign) -> Iterator[str]:
@@ -209,14 +212,24 @@ def _run(run: RunDesign) -> Iterator[str]:
         yield f"Run {run.number} used {recognizer}{f' ({given})' if given else ''}."
     if run.vocabulary:
         yield f"Its vocabulary was {_vocabulary(run.vocabulary)}."
-    adjustments = run.adjustments
+    if filters := _filters(run.adjustments):
+        yield f"Its output was filtered by {filters}."
+    for genre, adjustments in (run.frozen or {}).items():
+        where = f" of the genre “{genre}”" * bool(genre)
+        yield f"For the held-out texts{where}, its frozen settings were {_filters(adjustments) or 'no filter'}."
+    if run.post_hoc:
+        yield f"Its test results are post hoc: {run.post_hoc} after test results were first shown."
+    elif run.frozen is not None:
+        yield "Its settings were frozen before Goldsmith showed any score on the test split."
+    if run.failed_items:
+        yield f"It failed on {counted(run.failed_items, 'text')}, and is not scored there."
+
+
+def _filters(adjustments: Adjustments) -> str:
     blocks = {"concept": len(adjustments.blocked), "phrase–concept pair": len(adjustments.blocked_pairs)}
     filters = [
         f"a score threshold of {adjustments.threshold:g}" * bool(adjustments.threshold),
         f"the types {', '.join(adjustments.types)}" * bool(adjustments.types),
         *(counted(number, f"blocked {noun}") for noun, number in blocks.items() if number),
     ]
-    if any(filters):
-        yield f"Its output was filtered by {_listed(filter(None, filters))}."
-    if run.failed_items:
-        yield f"It failed on {counted(run.failed_items, 'text')}, and is not scored there."
+    return _listed(filter(None, filters))

@@ -10,9 +10,11 @@ from typing import Any
 
 import msgspec
 from django.utils.safestring import SafeString
+from msgspec.structs import replace
 
 from annotate.rendering.analyses import ANALYSES
 from annotate.rendering.blocks import Chart, Figure, Section, Sentence, Table
+from annotate.rendering.figures import day
 from annotate.rendering.methods import methods_section
 from annotate.rendering.writers.cells import as_table
 from annotate.rendering.writers.elements import element, joined
@@ -49,16 +51,35 @@ def _embedded(block: Table | Chart, extension: str) -> str:
     return f"data:{file.media_type};base64,{b64encode(file.write(block).encode()).decode()}"
 
 
+def _with_blocks(sections: Iterable[Section], *, folded: bool) -> list[Section]:
+    """The tables that a page keeps closed go to the appendix."""
+    kept = (
+        replace(one, blocks=[block for block in one.blocks if (isinstance(block, Table) and block.folded) == folded])
+        for one in sections
+    )
+    return [one for one in kept if one.blocks]
+
+
+def _under(analysis: str, section: str) -> str:
+    return section if section.startswith(analysis) else f"{analysis} · {section}"
+
+
 def write_report(design: Design, results: Mapping[str, Any], remarks: Sequence[Sentence] = ()) -> str:
     """`results` has each analysis' result by its name."""
     parts = {"methods": ("Methods", [methods_section(design)])}
-    parts |= {name: (ANALYSES[name].title, ANALYSES[name].sections(result)) for name, result in results.items()}
+    appendix = []
+    for name, result in results.items():
+        title, sections = ANALYSES[name].title, ANALYSES[name].sections(result)
+        parts[name] = (title, _with_blocks(sections, folded=False))
+        appendix += [replace(one, title=_under(title, one.title)) for one in _with_blocks(sections, folded=True)]
+    if appendix:
+        parts["appendix"] = ("Appendix", [Section("Appendix", []), *appendix])
     contents = (element("a", title, href=f"#{name}") for name, (title, _) in parts.items())
     runs = (f"run {run.number} ({run.recognizer})" for run in design.runs)
     header = element(
         "header",
         element("h1", design.study),
-        element("p", ", ".join([f"Release {design.release} of {design.frozen_on}", *runs]), class_="muted"),
+        element("p", ", ".join([f"Release {design.release} of {day(design.frozen_on)}", *runs]), class_="muted"),
         element("nav", *contents, class_="tabs", aria_label="Contents"),
     )
     body = (

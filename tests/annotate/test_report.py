@@ -17,6 +17,7 @@ from lxml import html
 
 from annotate.actions import jobs, members, rounds
 from annotate.actions.cleaning import edit_phrase
+from annotate.actions.tuning import freeze_settings
 from annotate.actions.vocabularies import add_synonym, mark_licensed
 from annotate.demo.studies import add_demo
 from annotate.models import Job, Question, Study
@@ -28,6 +29,7 @@ from evaluation.bundles import reading
 from goldsmith.cli import main
 from tests.annotate import scenes
 from tests.builders import VOCABULARY, file_of, zip_of
+from vocabulary.adjustments import Adjustments
 
 # No text or answer has this name, so only the vocabulary can bring it into a bundle.
 OWN_NAME = "Podagra quintessentialis"
@@ -128,7 +130,7 @@ def test_the_command_recomputes_every_analysis_to_the_same_digits(request, tmp_p
     assert json.loads(done.stdout)["results"] == stored
     assert stored.keys() == ANALYSES.keys()
     ours, theirs = html.fromstring(get(me, "report_page").decode()), html.parse(tmp_path / "r.html").getroot()
-    for name in ANALYSES:
+    for name in (*ANALYSES, "appendix"):
         assert html.tostring(theirs.get_element_by_id(name)) == html.tostring(ours.get_element_by_id(name))
 
 
@@ -256,6 +258,16 @@ def test_the_methods_give_the_searches_the_rounds_and_their_plans(pubmed):
     assert "assigned to train, dev and test at random, 60:0:40 (seed 1)." in said
     assert "In round 2 (5 voting answers), each text was offered to every annotator, in random order." in said
     assert re.search(r"The PubMed searches.*migraine.*EKG", said)
+
+
+def test_test_results_stay_out_of_the_bundle_until_the_settings_are_frozen(span_study, tmp_path):
+    assert files_in(get(span_study, "download_bundle"))["runs/1.jsonl"].splitlines().count(b"null") == 10
+    assert "no run is scored on the test split" in methods(span_study)
+    freeze_settings(by=span_study, chosen={span_study.study.latest_run: {"": Adjustments(0.9, blocked=("X:5",))}})
+    bundle = get(span_study, "download_bundle")
+    assert b"null" not in files_in(bundle)["runs/1.jsonl"].splitlines()
+    assert "every figure equals" in report(tmp_path, bundle).stderr
+    assert "its frozen settings were a score threshold of 0.9 and 1 blocked concept." in methods(span_study)
 
 
 def test_the_methods_of_a_release_do_not_change_with_the_study(list_study):

@@ -40,7 +40,9 @@ def _legend(plot: Plot) -> list[tuple[SafeString, str]]:
     ]
 
 
-def _has_whiskers(chart: Chart) -> bool:
+def _needs_explaining(chart: Chart) -> bool:
+    if "interval" in chart.caption:
+        return False
     return chart.shape == "bars" and any(point.low is not None for series in chart.series for point in series.points)
 
 
@@ -50,7 +52,7 @@ def chart_html(chart: Chart, link: Callable[[str, str], str] | None) -> SafeStri
         element("li", element("svg", swatch, width=28, height=14, aria_hidden="true"), name)
         for swatch, name in _legend(plot)
     ]
-    keys += [element("li", _WHISKERS, class_="muted")] * _has_whiskers(chart)
+    keys += [element("li", _WHISKERS, class_="muted")] * _needs_explaining(chart)
     drawing = element("svg", *plot.shapes, width="100%", height=plot.height, role="group", aria_label=chart.caption)
     kind = "drawing upright" if plot.upright else "drawing"
     return joined([element("ul", *keys, class_="legend") if keys else "", element("div", drawing, class_=kind)])
@@ -59,7 +61,7 @@ def chart_html(chart: Chart, link: Callable[[str, str], str] | None) -> SafeStri
 def write_svg(chart: Chart) -> str:
     plot = _drawn(chart, WIDE)
     parts, y = [], float(_MARGIN)
-    for line in textwrap.wrap(f"{chart.caption.rstrip('.')}. {_WHISKERS * _has_whiskers(chart)}", WIDE):
+    for line in textwrap.wrap(f"{chart.caption.rstrip('.')}. {_WHISKERS * _needs_explaining(chart)}", WIDE):
         parts.append(words(line, _MARGIN, (y := y + 18) - 5, strong=True))
     x, y = _MARGIN, y + 8
     for swatch, name in _legend(plot):
