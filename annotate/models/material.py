@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import ExpressionWrapper, F, QuerySet
+from msgspec import Struct
 from msgspec.structs import replace
 
 from annotate.models.batches import in_batches
-from annotate.models.consensus import Derived
+from annotate.models.fields import ValueField
 from annotate.models.items import DETAILS, ItemContent
 from annotate.models.releases import Release, ReleaseItem
 from annotate.models.runs import Run
 from annotate.models.tuning import Decided
 from annotate.models.vocabularies import StoredVocabulary, StudyVocabulary
-from corpus.documents import Document
+from corpus.documents import Answers, Document, Mention
 from corpus.seen import Seen
 from evaluation.exposure import exposed
 from evaluation.material import Material, Output, RunFacts, Setting, StudyItem
@@ -27,6 +28,15 @@ from recognizers.trained import seen_by
 _ITEM_FIELDS = [f"item__{name}" for name in ItemContent._fields]
 # A file's other columns may name people, and would end up in the bundle.
 _META = {*DETAILS, "source", "title_length"}
+
+
+class _Voted(Struct, frozen=True):
+    """The part of `Derived` that analyses read. The rest is most of it, and is skipped undecoded."""
+
+    typed: Answers = {}
+    cleaned: Answers = {}
+    gold: list[Mention] = []
+    independent: Answers | None = None
 
 
 @dataclass(frozen=True)
@@ -85,7 +95,7 @@ def _run_facts(run: Run, decided: Decided) -> RunFacts:
 
 
 def _study_item(row: Any, content: ItemContent, outputs: dict[int, Output]) -> StudyItem:
-    derived: Derived = row.derived
+    derived: _Voted = row.voted
     return StudyItem(
         position=row.position,
         id=content.key,
@@ -135,7 +145,8 @@ def items_at(choice: Choice, positions: tuple[int, ...]) -> list[StudyItem]:
 
 
 def _values(rows: QuerySet[ReleaseItem]) -> QuerySet[ReleaseItem, Any]:
-    return rows.values_list(*_ITEM_FIELDS, "position", "derived", "round", "history", named=True)
+    voted = ExpressionWrapper(F("derived"), output_field=ValueField(_Voted))
+    return rows.annotate(voted=voted).values_list(*_ITEM_FIELDS, "position", "voted", "round", "history", named=True)
 
 
 def _study_items(rows: list[Any], choice: Choice, explainers: Mapping[Run, Recognizer] | None) -> list[StudyItem]:

@@ -72,7 +72,7 @@ def _texts(design: Design) -> Iterator[str]:
         lacking = "an included annotator’s answer" if design.annotation else "gold"
         yield f"{_were(design.unanswered_items, 'further text')} left out for lack of {lacking}."
     if not design.annotation:
-        yield f"The gold was made elsewhere and imported on {day(design.frozen_on)}, without a record of how it was made."
+        yield f"The gold was imported on {day(design.frozen_on)}. How it was made is not recorded."
 
 
 def _source(source: TextSource, subject: str) -> Iterator[str]:

@@ -238,7 +238,7 @@ def test_the_methods_claim_nothing_of_answers_or_gold_that_were_made_elsewhere(s
     assert not re.search("guidelines|showed no annotator|Cleaning|adjudicator", said)
     scenes.add_texts(span_study, "\n".join(sentences()), "g.jsonl", Reading(annotator="Zofia"), becomes="release")
     said = methods(span_study)
-    assert "The gold was made elsewhere" in said
+    assert "The gold was imported on" in said
     assert not re.search("annotator|consensus|round", said)
 
 

@@ -121,8 +121,10 @@ def _stacked(plot: Plot) -> None:
             plot.add_point(category, series, *shapes)
         if not parts:
             plot.shapes.append(words("undefined", 6, top + 16))
-        plot.height += 14
-    _axis_below(plot, scale)
+        plot.height += 18
+    # Shares of a whole need no axis, whose figures would be taken for those of the last bar.
+    if any(abs(parts[-1][3] - 1) > 1e-6 for parts in stacks if parts):
+        _axis_below(plot, scale)
 
 
 def _axis_at_left(plot: Plot, scale: Scale) -> Callable[[float], float]:
