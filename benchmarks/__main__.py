@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-SUITES = ("web", "formats", "cleaning", "recognizers", "priority", "statistics", "agreement", "vocabularies")
+SUITES = ("web", "formats", "cleaning", "recognizers", "priority", "statistics", "agreement", "scoring", "vocabularies")
 ON_REQUEST = (
     "reviewing",
     "million",

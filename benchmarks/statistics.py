@@ -2,16 +2,13 @@
 
 import json
 import os
-import resource
 import subprocess
 import time
 from pathlib import Path
 from random import Random
 
-from benchmarks.tools import DATA, Figures, Finished, goldsmith, titles
+from benchmarks.tools import DATA, Figures, cpu_timed, goldsmith, read_all, titles
 from corpus.documents import Document, Mention
-from corpus.files import Source
-from corpus.formats.reading import read_documents
 from corpus.formats.writing import write_documents
 from evaluation.consensus import consensus_of, rule_named
 from evaluation.consensus.reliability.dawid_skene import dawid_skene
@@ -39,29 +36,19 @@ def measure(folder: Path) -> Figures:
     yield from _against_crowd_kit()
 
 
-def _read(path: Path) -> list[Document]:
-    return list(read_documents(Source(path)))
-
-
-def _timed(*arguments: object) -> tuple[float, Finished]:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    finished = goldsmith(*arguments)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, finished
-
-
 def _on_the_crowd(folder: Path) -> Figures:
     crowd, gold = DATA / "multi-annotator/pico-crowd.jsonl.gz", folder / "gold.jsonl"
-    references = sorted(_read(DATA / "multi-annotator/pico-reference.jsonl"), key=lambda document: document.id)
+    references = sorted(read_all(DATA / "multi-annotator/pico-reference.jsonl"), key=lambda document: document.id)
     for rule in ("half", "2", "reliability"):
-        seconds, finished = _timed("consensus", crowd, "--rule", rule, "--out", gold)
-        found = _read(gold)
+        seconds, finished = cpu_timed("consensus", crowd, "--rule", rule, "--out", gold)
+        found = read_all(gold)
         scores = (f"{100 * word_f1(found, part):.1f}" for part in (references, references[::2], references[1::2]))
         figure = f"{'; '.join(scores)} in {seconds:.1f} CPU s, {finished.megabytes:.0f} MB"
         yield f"PICO word F1, {rule}: all; the half chosen on; the other", figure
 
 
 def _on_simulated_teams() -> Figures:
-    golds = _read(DATA / "ncbi-disease/dev.pubtator.txt")
+    golds = read_all(DATA / "ncbi-disease/dev.pubtator.txt")
     for listing in (False, True):
         for name, team in TEAMS.items():
             answers = list(answered(golds, team, listing=listing))
@@ -107,10 +94,10 @@ def _at_size(folder: Path, task: str) -> Figures:
         texts = enumerate(titles(int(path.stem)))
         write_documents((_answered(str(number), text, task, random) for number, text in texts), path)
     for name, command in commands.items():
-        (small, _), (large, finished) = (_timed(*command, path, "--vocab", vocab) for path in files)
+        (small, _), (large, finished) = (cpu_timed(*command, path, "--vocab", vocab) for path in files)
         figure = f"{large:.1f} CPU s, {finished.megabytes:.0f} MB; {large / small:.1f} times 10,000"
         yield f"{name}: 100,000 titles, 6 annotators, {task}", figure
-    seconds, _ = _timed(*consensus, files[0], "--compare", "--vocab", vocab)
+    seconds, _ = cpu_timed(*consensus, files[0], "--compare", "--vocab", vocab)
     yield f"consensus --compare: 10,000 titles, 6 annotators, {task}", f"{seconds:.1f} CPU s"
 
 

@@ -1,6 +1,7 @@
 """What the suites share."""
 
 import os
+import resource
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from corpus.documents import Document
 from corpus.files import Source
 from corpus.formats.reading import read_documents
 from tests.live.site import COMMAND
@@ -42,6 +44,16 @@ def goldsmith(*arguments: object) -> Finished:
     if status:
         raise RuntimeError(f"goldsmith {' '.join(map(str, arguments))} failed.")
     return Finished(output, time.perf_counter() - start, usage.ru_maxrss / 1000)
+
+
+def read_all(path: Path) -> list[Document]:
+    return list(read_documents(Source(path)))
+
+
+def cpu_timed(*arguments: object) -> tuple[float, Finished]:
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    finished = goldsmith(*arguments)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, finished
 
 
 def titles(count: int) -> list[str]:

@@ -36,7 +36,7 @@ def random_marks(random: Random, most: int = 6) -> list[Mention]:
     return [Mention("x", (span,), random.choice(LABELS)) for span in zip(ends[::2], ends[1::2], strict=True)]
 
 
-def for_nervaluate(mentions):
+def for_nervaluate(mentions: list[Mention]) -> list[dict[str, object]]:
     return [{"label": m.label, "start": m.spans[0][0], "end": m.spans[0][1] - 1} for m in mentions]
 
 
