@@ -70,7 +70,7 @@ def _job(admin: Admin, path: str, **form: str) -> str:
     start = time.perf_counter()
     admin.post(admin.study + path, form)
     admin.wait()
-    admin.wait("results")
+    admin.wait("analyses")
     return f"{time.perf_counter() - start:.1f} s"
 
 

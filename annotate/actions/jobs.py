@@ -13,7 +13,7 @@ from django.db.models import Q
 from annotate.actions.analyses import start_analyses
 from annotate.actions.history import record_event
 from annotate.actions.studies import lock_study
-from annotate.models import Export, Import, Job, Member, Release, Report, Run, StoredVocabulary, Study, Upload
+from annotate.models import Export, Import, Job, Member, Release, Run, StoredVocabulary, Study, Upload
 from annotate.models.exports import ExportChoices
 from annotate.models.material import Choice
 from corpus.archives import refuse_above
@@ -155,21 +155,10 @@ def start_run(*, by: Member, draft: Run) -> Run:
     return draft
 
 
-@transaction.atomic
-def start_report(*, by: Member, release: Release, run: Run | None) -> Report:
-    """Return the report of this pair, starting it unless it is finished or under way."""
-    lock_study(by.study_id)
-    if report := release.reports.filter(run=run).exclude(job__state__in=Job.ABANDONED).first():
-        return report
-    job = Job.objects.create(study=by.study, kind=Job.Kind.REPORT, total=release.summary.items)
-    return release.reports.create(study=by.study, run=run, job=job, started_by=by)
-
-
 def report_on_latest(*, by: Member) -> None:
     """Have the results ready before anyone asks. Call this while holding the study's lock."""
     if release := by.study.latest_release:
         start_analyses(by=by, choice=Choice(release, tuple(by.study.finished_runs[:1])))
-        start_report(by=by, release=release, run=by.study.latest_run)
 
 
 def cancel_job(*, job: Job) -> None:

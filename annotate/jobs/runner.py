@@ -19,7 +19,6 @@ from annotate.jobs import (
     importing,
     recognizing,
     refreshing,
-    reporting,
     sweeping,
     training,
 )
@@ -44,7 +43,6 @@ HANDLERS: dict[str, Callable[[Attempt], None]] = {
     Job.Kind.COMPARE_RELEASES: comparing_releases.compare_releases,
     Job.Kind.RUN: recognizing.finish_run,
     Job.Kind.RUN_CHUNK: recognizing.recognize_chunk,
-    Job.Kind.REPORT: reporting.compute_report,
     Job.Kind.ANALYSE: analysing.compute_result,
     Job.Kind.BUNDLE: bundling.make_bundle,
     Job.Kind.SWEEP: sweeping.sweep,

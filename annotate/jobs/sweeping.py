@@ -17,7 +17,6 @@ from annotate.models import (
     Release,
     ReleaseComparison,
     ReleaseItem,
-    Report,
     Run,
     RunItem,
     StoredBundle,
@@ -45,7 +44,7 @@ def discard_import(attempt: Attempt, unfinished: Import) -> None:
 def sweep(attempt: Attempt) -> None:
     for unfinished in list(Import.objects.filter(finished_at=None, job__state__in=Job.ABANDONED)):
         discard_import(attempt, unfinished)
-    for model in (StoredResult, Release, ReleaseComparison, Run, Report):
+    for model in (StoredResult, Release, ReleaseComparison, Run):
         abandoned: QuerySet[Any] = model.objects.filter(finished_at=None, job__state__in=Job.ABANDONED)
         for result in list(abandoned):
             delete_rows(attempt, result.rows.all())

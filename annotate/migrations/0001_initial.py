@@ -8,7 +8,6 @@ import annotate.models.consensus
 import annotate.models.fields
 import annotate.models.members
 import annotate.models.releases
-import annotate.models.reports
 import annotate.models.rounds
 import annotate.models.uploads
 import vocabulary.adjustments
@@ -176,7 +175,6 @@ class Migration(migrations.Migration):
                             ("compare releases", "Comparing the releases"),
                             ("run", "Running the recognizer"),
                             ("run chunk", "Run Chunk"),
-                            ("report", "Computing results"),
                             ("analyse", "Computing results"),
                             ("bundle", "Preparing the report"),
                             ("sweep", "Sweep"),
@@ -1014,50 +1012,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Report",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("finished_at", models.DateTimeField(null=True)),
-                ("figures", annotate.models.fields.ValueField(default=annotate.models.reports.Figures)),
-                (
-                    "job",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.job"
-                    ),
-                ),
-                (
-                    "release",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="reports", to="annotate.release"
-                    ),
-                ),
-                (
-                    "started_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.member"
-                    ),
-                ),
-                (
-                    "study",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="reports", to="annotate.study"
-                    ),
-                ),
-                (
-                    "run",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="reports",
-                        to="annotate.run",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
             name="RunItem",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1503,38 +1457,6 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("release", "position"), name="each_item_once_in_a_release")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="ReportItem",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("position", models.PositiveIntegerField()),
-                ("score", annotate.models.fields.ValueField()),
-                ("exact", models.PositiveIntegerField()),
-                ("partial", models.PositiveIntegerField()),
-                ("missed", models.PositiveIntegerField()),
-                ("unmatched", models.PositiveIntegerField()),
-                (
-                    "item",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotate.item"
-                    ),
-                ),
-                (
-                    "report",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="rows",
-                        to="annotate.report",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("report", "position"), name="each_item_once_in_a_report")
                 ],
             },
         ),

@@ -13,7 +13,6 @@ from annotate.models.items import Item
 from annotate.models.jobs import Heartbeat, Job, JobResult
 from annotate.models.members import Invitation, Member, Role
 from annotate.models.releases import Release, ReleaseItem
-from annotate.models.reports import Report, ReportItem
 from annotate.models.resortings import StoredResorting
 from annotate.models.rounds import ChosenItem, Opening, PracticeItem, Round, Stint
 from annotate.models.rules import RuleComparison, StoredFit
@@ -58,8 +57,6 @@ __all__ = [
     "Release",
     "ReleaseComparison",
     "ReleaseItem",
-    "Report",
-    "ReportItem",
     "Revision",
     "Role",
     "Round",

@@ -24,7 +24,6 @@ class Job(models.Model):
         COMPARE_RELEASES = "compare releases", "Comparing the releases"
         RUN = "run", "Running the recognizer"
         RUN_CHUNK = "run chunk"
-        REPORT = "report", "Computing results"
         ANALYSE = "analyse", "Computing results"
         BUNDLE = "bundle", "Preparing the report"
         SWEEP = "sweep"

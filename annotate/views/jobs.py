@@ -26,7 +26,6 @@ _WATCHED = {
     "releases": (_K.REFRESH, _K.FREEZE),
     "vocabulary": (_K.COMPILE,),
     "runs": (_K.COMPILE, _K.TRAIN, _K.RUN),
-    "results": (_K.FREEZE, _K.REPORT),
     "analyses": (_K.FREEZE, _K.ANALYSE, _K.BUNDLE),
 }
 

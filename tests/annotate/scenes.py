@@ -13,6 +13,7 @@ from annotate.jobs.dispatcher import dispatch
 from annotate.jobs.runner import perform
 from annotate.models import Export, Job, Role, Study, User
 from annotate.models.exports import ExportChoices
+from annotate.rendering.analyses import ANALYSES
 from corpus.formats.reading import AS_FOUND
 from evaluation.adjudication import Verdict
 from tests.builders import VOCABULARY
@@ -137,3 +138,8 @@ def browser_of(member, **options):
 
 def text_of(response):
     return (b"".join(response.streaming_content) if response.streaming else response.content).decode(errors="replace")
+
+
+def result(member, analysis):
+    """The latest that was computed."""
+    return ANALYSES[analysis].decode(member.study.results.filter(analysis=analysis).latest("pk").content)

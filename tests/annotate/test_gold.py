@@ -103,8 +103,9 @@ def test_items_added_after_a_run_are_not_scored_as_misses(coordinator, guest):
     scenes.recognize(coordinator)
     scenes.add_texts(coordinator, "Ovarian cancer")
     scenes.submit(Member.objects.get(pk=guest.pk), "aspirin", "heart attack", "ovarian cancer")
-    figures = scenes.freeze(coordinator).reports.get().figures
-    assert (figures.scored_items, figures.scores["exact"].recall) == (2, 1)
+    scenes.freeze(coordinator)
+    [run] = (result := scenes.result(coordinator, "scores")).systems
+    assert (result.items, run.later_items, run.scores["exact"].recall) == (2, 1, 1)
 
 
 def test_the_demo_is_added_once_and_says_that_it_is_invented():

@@ -10,7 +10,7 @@ from annotate.jobs import importing
 from annotate.jobs.attempts import Attempt
 from annotate.jobs.dispatcher import dispatch
 from annotate.jobs.runner import perform
-from annotate.models import Answer, Import, Item, Job, Member, Report, Study
+from annotate.models import Answer, Import, Item, Job, Member, Study
 from corpus.formats.reading import Reading
 from corpus.pubmed import Search
 from tests.annotate import scenes
@@ -78,12 +78,12 @@ def test_an_imported_run_is_scored_against_imported_gold_with_its_clusters(coord
         coordinator, "item,concept,cluster\n1,X:5,a\n1,X:6,a\n2,X:1,\n77,X:1,\n", "g.csv", becomes="release"
     )
     scenes.add_texts(coordinator, PUBTATOR, becomes="run", author="DNorm")
-    concept = Report.objects.get(run__recognizer="DNorm").figures.scores["concept"]
+    concept = scenes.result(coordinator, "scores").systems[0].scores["concept"]
     assert (concept.recall, concept.precision, concept.weak_precision) == (0.5, 1, None)
     assert Import.objects.get(becomes="release").notes[-1] == "g.csv: its 1 cluster(s) were added."
     assert "the study has no item with that id" in " ".join(Import.objects.get(becomes="release").notes)
     client = scenes.browser_of(coordinator)
-    assert "By spans and ids" in client.get(reverse("results", args=[coordinator.study_id])).text
+    assert "Pooled scores on 2 items" in client.get(reverse("results", args=[coordinator.study_id])).text
     assert "<mark>migraine</mark>" in client.get(reverse("run", args=[coordinator.study_id, 1])).text
 
 

@@ -53,7 +53,7 @@ def test_only_what_passes_is_exported_and_scored(coordinator, voters, visit):
     visit("set_up_run", threshold="0", blocked_pairs="Migraines = X:5")
     first = json.loads(visit("download_run", 1, "jsonl").partition(' {"id"')[0])
     assert [mention["text"] for mention in first["annotations"]["dictionary"]] == ["Aspirin"]
-    assert coordinator.study.reports.latest("pk").figures.scores["exact"].counts.gold_matched == 3
+    assert scenes.result(coordinator, "scores").systems[0].scores["exact"].counts.gold_matched == 3
 
 
 def test_a_run_is_adjusted_anew_without_the_recognizer(coordinator, visit, monkeypatch):
@@ -113,10 +113,10 @@ def test_a_failed_item_is_shown_and_is_in_no_score(coordinator, voters, brittle,
     failures = visit("run", 1, query="show=failed")
     assert "failed on this text: ValueError: no &lt;b&gt;drugs&lt;/b&gt;." in failures
     assert "Heart attack" not in failures
-    figures = coordinator.study.reports.latest("pk").figures
-    assert (figures.scored_items, figures.failed_items, figures.scores["exact"].recall) == (1, 1, 1)
+    result = scenes.result(coordinator, "scores")
+    assert (result.items, result.systems[0].failed_items, result.systems[0].scores["exact"].recall) == (1, 1, 1)
     results = visit("results")
-    assert ("in none of its scores" in results, "came into the study after" in results) == (True, False)
+    assert ("brittle failed on" in results, "is older than" in results) == (True, False)
 
 
 def test_a_failure_survives_export_and_import_or_is_refused(coordinator, brittle, visit):

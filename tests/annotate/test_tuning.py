@@ -7,7 +7,6 @@ from django.urls import reverse
 from annotate.actions import vocabularies
 from annotate.models import Study
 from annotate.models.material import Choice, material_of, setting_of
-from annotate.rendering.analyses import ANALYSES
 from tests.annotate import scenes
 from tests.builders import MEDICINE
 
@@ -45,17 +44,13 @@ def send(me, route, page, **data):
     return scenes.browser_of(me).post(action, given | data, follow=True).text
 
 
-def result(me, name):
-    return ANALYSES[name].decode(me.study.results.filter(analysis=name).latest("pk").content)
-
-
 def proposals(page):
     return re.findall(r'name="proposal" value="([^"]+)"', page)
 
 
 def test_proposals_are_approved_settings_frozen_and_only_then_is_test_shown(me):
     assert "1 test item stay hidden" in tab(me, "scores")
-    assert result(me, "scores").items == 2
+    assert scenes.result(me, "scores").items == 2
     study = Study.objects.get()
     choice = Choice(study.latest_release, (study.latest_run,))
     assert [bool(item.outputs) for item in material_of(choice, setting_of(choice)).items()] == [True, True, False]
@@ -65,14 +60,14 @@ def test_proposals_are_approved_settings_frozen_and_only_then_is_test_shown(me):
     send(me, "approve_proposals", page, proposal=proposals(page))
     page = tab(me)
     assert Study.objects.get().vocabulary.overlay.clusters == (("X:1", "X:2"),)
-    assert [rung.f1 for rung in result(me, "tuning").genres[0].runs[0].ladder[:2]] == [2 / 3, 1]
+    assert [rung.f1 for rung in scenes.result(me, "tuning").genres[0].runs[0].ladder[:2]] == [2 / 3, 1]
 
     send(me, "freeze_settings", page)
     page = tab(me)
     assert "1 block (frozen)" in page
-    assert result(me, "tuning").genres[0].held_out[0].runs["Run 1: dictionary"]["concept"].f1 == 1
+    assert scenes.result(me, "tuning").genres[0].held_out[0].runs["Run 1: dictionary"]["concept"].f1 == 1
     assert "are post hoc" not in page + tab(me, "scores")
-    assert result(me, "scores").items == 3
+    assert scenes.result(me, "scores").items == 3
     assert "frozen already" in send(me, "freeze_settings", page)
 
 
@@ -121,4 +116,4 @@ def test_a_model_that_learned_from_the_studys_texts_is_marked_on_them():
     client.post(reverse("run_model", args=[me.study_id, 1]), {"threshold": "0.3"})
     scenes.work()
     assert "was trained on the text of" in tab(me, "scores")
-    assert result(me, "scores").systems[0].training.same_text == 1
+    assert scenes.result(me, "scores").systems[0].training.same_text == 1

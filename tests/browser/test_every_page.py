@@ -191,7 +191,7 @@ def test_no_page_has_an_accessibility_fault_or_spills_sideways(site, new_page, v
     admin.post(f"{admin.study}rounds/", {"items": "all", "assignment": "all"})
     admin.post(f"{admin.study}releases/")
     admin.wait()
-    admin.wait("results")
+    admin.wait("analyses")
     look("span-results", f"{admin.study}results/")
     admin.post(f"{admin.study}rounds/1/feedback/")
     look("span-rounds", f"{admin.study}rounds/")
