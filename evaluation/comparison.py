@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from corpus.copies import attached, is_copy
 from corpus.documents import FAILURE, Document, Mention
 from corpus.errors import InputError, excerpt
-from corpus.identifiers import linked_ids
 from corpus.seen import TRAINED_ON, Seen
 from corpus.traces import trace_in
 from evaluation.exposure import exposed
@@ -79,13 +78,16 @@ def material_of_files(
         RunFacts(number, name, learned_mentions=system.learned_mentions)
         for number, (name, system) in enumerate(systems.items(), 1)
     ]
-    setting = replace(setting, task=_task_of([mention for item in items for mention in item.gold]), runs=runs)
+    setting = replace(setting, task=_task_of(items), runs=runs)
     return Material(setting, items.__iter__, vocabulary, {run.number: vocabulary for run in runs})
 
 
-def _task_of(gold: Sequence[Mention]) -> str:
-    """Gold that is all ids, as in the 2009 study's sentences, is no list of phrases."""
-    return "span" if any(mention.spans for mention in gold) or all(map(linked_ids, gold)) else "list"
+def _task_of(items: Sequence[StudyItem]) -> str:
+    """Where people gave only ids, as for the 2009 study's sentences, they did not list phrases."""
+    if any(mention.spans for item in items for mention in item.gold):
+        return "span"
+    given = (mention for item in items for answer in (item.gold, *item.cleaned.values()) for mention in answer)
+    return "span" if all(mention.concepts for mention in given) else "list"
 
 
 def only_answer(document: Document) -> list[Mention]:

@@ -34,10 +34,6 @@ class Derived(msgspec.Struct, frozen=True):
         return sorted((ruling for outcome in self.outcomes for ruling in outcome.rulings), key=lambda ruling: ruling.id)
 
     @property
-    def for_agreement(self) -> Answers:
-        return self.cleaned if self.independent is None else self.independent
-
-    @property
     def unsettled_spans(self) -> set[tuple[Span, ...]]:
         """Those left out of the gold only because nobody has chosen among their versions."""
         return {v.mention.spans for o in self.outcomes if o.is_open and not o.gold for v in o.candidate.versions}

@@ -1,6 +1,7 @@
 import hashlib
 import json
 
+import msgspec
 import pytest
 from django.db import transaction
 from django.urls import reverse
@@ -10,7 +11,7 @@ from annotate.actions.derivation import derive, store_derived
 from annotate.actions.members import exclude_annotator
 from annotate.actions.studies import choose_rule
 from annotate.demo.studies import add_demo
-from annotate.models import Member, Report, Study
+from annotate.models import Member, Study
 from corpus.errors import InputError
 from tests.annotate import scenes
 
@@ -77,7 +78,7 @@ def test_drafts_alone_are_explained_and_not_frozen(coordinator, guest, visit):
 def test_a_study_without_a_vocabulary_has_agreement(coordinator, voters, visit):
     scenes.freeze(coordinator)
     # The pairs share 3 of 8, 1 of 7 and 1 of 7 mentions.
-    assert f"<strong>{(6 / 8 + 2 / 7 + 2 / 7) / 3:.1%}</strong>" in visit("results")
+    assert f">{(6 / 8 + 2 / 7 + 2 / 7) / 3:.1%}<" in visit("analysis", "agreement")
 
 
 def test_the_pages_and_the_command_line_give_the_same_figures(coordinator, voters, visit, goldsmith, tmp_path):
@@ -88,11 +89,13 @@ def test_the_pages_and_the_command_line_give_the_same_figures(coordinator, voter
     (tmp_path / "answers.csv").write_text(visit("download_release", 1, "answers", "csv"))
     (tmp_path / "run.jsonl").write_text(visit("download_run", 1, "jsonl"))
     vocab = ("--vocab", coordinator.study.vocabulary.stored.file.path, "--json")
-    figures = Report.objects.get(run__isnull=False).figures
+    scoring = scenes.result(coordinator, "scores")
 
-    [system] = goldsmith("score", "gold.csv", "run.jsonl", "--answers", "answers.csv", *vocab)["systems"]
-    assert system["exact"]["f1"] == figures.scores["exact"].f1 == 1
-    ours = figures.agreement["phrase"].pairwise_f1
+    printed = goldsmith("score", "gold.csv", "run.jsonl", "--answers", "answers.csv", *vocab)
+    assert printed["systems"][0]["exact"] == msgspec.to_builtins(scoring.systems[0].scores["exact"])
+    assert printed["systems"][0]["exact"]["f1"] == 1
+    assert printed["ceiling"]["everyone"]["scores"]["exact"]["f1"] == scoring.ceiling.everyone.scores["exact"].f1
+    ours = scenes.result(coordinator, "agreement").phrase.pairwise_f1
     assert goldsmith("agree", "answers.csv", *vocab)["phrase"]["pairwise_f1"].items() >= {
         "value": ours.value, "low": ours.low, "high": ours.high, "n": 2
     }.items()  # fmt: skip

@@ -54,5 +54,6 @@ def test_four_curators_brat_folders_become_gold_in_bioc(site, new_page, referenc
         sorted(d.annotations["consensus"], key=lambda mention: not mention.spans) for d in read(tmp_path / "gold.jsonl")
     ]
     press(page, "Results")
+    press(page, "Agreement")
     agreement = goldsmith("agree", folder, "--json")["overlap"]["pairwise_f1"]["value"]
-    expect(page.locator("#agreement p strong")).to_have_text(f"{agreement:.1%}")
+    expect(page.locator(".lead a").first).to_have_text(f"{agreement:.1%}")

@@ -31,6 +31,7 @@ STEPS = [
     "results/",
     "results/corpus/",
     "results/agreement/",
+    "results/tuning/",
     "exports/",
     "history/",
     "settings/",

@@ -121,10 +121,13 @@ def test_a_title_study_from_the_first_admin_to_the_download(site, new_page, refe
 
     # 7. The results
     press(page, "Results")
-    expect(page.locator("#agreement p strong")).to_have_text(f"{title_study.agreement(answers, medic):.1%}")
+    means = page.get_by_role("group", name="Means over items").locator("tbody tr")
+    expect(means).to_have_count(6)
     shown = {
-        row.locator("th").inner_text(): row.locator("td").all_inner_texts()
-        for row in page.locator("#scores tbody tr").all()
+        row.locator("th").inner_text(): row.locator("td a, td:nth-child(2) small").all_inner_texts()
+        for row in means.all()
     }
     assert shown == title_study.score_table(gold, run, answers, medic)
-    expect(page.locator(".plot .slot")).to_have_count(200)
+    assert len(downloaded(page, "CSV: Run 1: dictionary: recall by item")) == 1 + 100
+    press(page, "Agreement")
+    expect(page.locator(".lead a").first).to_have_text(f"{title_study.agreement(answers, medic):.1%}")

@@ -58,7 +58,7 @@ def test_files_are_tuned_and_no_figure_is_hidden(goldsmith):
     [genre] = goldsmith(*score, "--tune", "--block", "liver-cancer", "--json")["tuning"]["genres"]
     assert genre["runs"][0]["chosen"]["blocked"] == ["liver-cancer"]
     assert genre["held_out"][0]["runs"]["run.jsonl"]["concept"]["recall"] == 1 / 3
-    assert "The ladder of adjustments" in goldsmith(*score, "--tune").stdout
+    assert "the ladder of adjustments" in goldsmith(*score, "--tune").stdout
 
 
 def test_the_same_file_twice_is_two_systems_that_do_not_differ(goldsmith):

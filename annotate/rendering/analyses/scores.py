@@ -33,6 +33,7 @@ _LEVELS_NOTE = (
     "a concept by its id anywhere in the item. Exact is the same concept or phrase, one to one. Partial is exact, or a "
     "name that is an unbroken run of the gold phrase’s words. Weak precision also counts what any annotator gave."
 )
+_TYPES_NOTE = "A concept counts under each of its types. Gold that is not in the vocabulary has none."
 _DETAILS = {"split": "split", "group": "group", "genre": "genre", "type": "semantic type"}
 
 
@@ -42,7 +43,7 @@ def sections(result: Scoring) -> list[Section]:
     runs, is_listed = result.systems, result.levels[0] == "exact"
     blocks: list[_Block] = [*(_lead(run, result.levels[0]) for run in runs), *caveats(result)]
     blocks.append(means_chart(runs[0]) if is_listed and len(runs) == 1 else pooled_chart(runs, result.levels))
-    means = _means(result, folded=not is_listed)
+    means = _means(result)
     blocks += [means, _pooled(result)] if is_listed else [_pooled(result), means]
     blocks += _undefined(runs)
     if result.clusters:
@@ -104,7 +105,8 @@ def _pooled(result: Scoring) -> Table:
     return without_lone_run(Table("scores", caption, columns, rows, note), len(result.systems))
 
 
-def _means(result: Scoring, *, folded: bool) -> Table:
+def _means(result: Scoring) -> Table:
+    is_listed = result.levels[0] == "exact"
     rows: list[Row] = []
     for measure_name, title in RATIO_NAMES.items():
         for level, run in _defined(result):
@@ -113,7 +115,8 @@ def _means(result: Scoring, *, folded: bool) -> Table:
             matched = {"recall": counts.gold_matched, "precision": counts.found_matched}.get(
                 measure_name, counts.found_weakly_matched
             )
-            if matched is not None:
+            # Of a list, only the phrases that the vocabulary has get ids, so their mean would mislead.
+            if matched is not None and (level in result.levels or not is_listed):
                 out_of = counts.gold if measure_name == "recall" else counts.found
                 cells = ratio(mean, SCORED_TAG, stressed=True), count(mean.n, SCORED_TAG)
                 together = pooled(score, measure_name, SCORED_TAG), fraction(matched, out_of, SCORED_TAG)
@@ -123,7 +126,7 @@ def _means(result: Scoring, *, folded: bool) -> Table:
         "nothing was found. A dash means too few items or concepts to give the figure."
     )
     table = Table(
-        "means", "Means over items", ["Measure", "Run", "Mean", "Items", "Pooled", "Matched"], rows, note, folded
+        "means", "Means over items", ["Measure", "Run", "Mean", "Items", "Pooled", "Matched"], rows, note, not is_listed
     )
     return without_lone_run(table, len(result.systems))
 
@@ -163,7 +166,7 @@ def _breakdown(detail: str, breakdown: Breakdown, result: Scoring) -> Table:
         for run, scores in part.runs.items()
         if level in scores
     ]
-    notes = [POOLED_NOTE, "A concept counts under each of its types." * (detail == "type")]
+    notes = [POOLED_NOTE, _TYPES_NOTE * (detail == "type")]
     notes.append(
         f"The {counted(breakdown.left_out, 'smallest is', 'smallest are')} left out." * bool(breakdown.left_out)
     )

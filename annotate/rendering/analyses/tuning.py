@@ -105,12 +105,16 @@ def _tuned(genre: TunedGenre, run: TunedRun, has_splits: bool) -> Iterator[_Bloc
         series = [
             Series(title, [_ratio(trial, key, genre.tag) for trial in run.sweep]) for key, title in POOLED.items()
         ]
-        yield Chart(f"{name}-curve", "Scores by threshold", "curves", [trial.name for trial in run.sweep], series)
+        yield Chart(
+            f"{name}-curve", f"{run.name}: scores by threshold", "curves", [trial.name for trial in run.sweep], series
+        )
         yield Sentence([_ties([trial.name for trial in run.sweep if trial.is_best])])
-        yield _trials(f"{name}-sweep", "The threshold sweep", "Threshold", run.sweep, genre.tag, folded=True)
+        yield _trials(
+            f"{name}-sweep", f"{run.name}: the threshold sweep", "Threshold", run.sweep, genre.tag, folded=True
+        )
     else:
         yield Sentence(["No threshold changes its scores."], "help")
-    yield _trials(f"{name}-ladder", "The ladder of adjustments", "Settings", run.ladder, genre.tag)
+    yield _trials(f"{name}-ladder", f"{run.name}: the ladder of adjustments", "Settings", run.ladder, genre.tag)
     if len(run.frequent_types) > 1:
         yield _trials(
             f"{name}-types", "By the number of types kept", "Types", run.frequent_types, genre.tag, folded=True
