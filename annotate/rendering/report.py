@@ -73,7 +73,7 @@ def write_report(design: Design, results: Mapping[str, Any], remarks: Sequence[S
         parts[name] = (title, _with_blocks(sections, folded=False))
         appendix += [replace(one, title=_under(title, one.title)) for one in _with_blocks(sections, folded=True)]
     if appendix:
-        parts["appendix"] = ("Appendix", [Section("Appendix", []), *appendix])
+        parts["appendix"] = ("Appendix", appendix)
     contents = (element("a", title, href=f"#{name}") for name, (title, _) in parts.items())
     runs = (f"run {run.number} ({run.recognizer})" for run in design.runs)
     header = element(
@@ -82,11 +82,8 @@ def write_report(design: Design, results: Mapping[str, Any], remarks: Sequence[S
         element("p", ", ".join([f"Release {design.release} of {day(design.frozen_on)}", *runs]), class_="muted"),
         element("nav", *contents, class_="tabs", aria_label="Contents"),
     )
-    body = (
-        element("div", sections_html(sections, Links(None, _embedded)), id=name, class_="results")
-        for name, (_, sections) in parts.items()
-    )
-    record = sections_html([Section("This report", [*remarks, *_record(design)])], None)
+    body = (_part(name, title, sections) for name, (title, sections) in parts.items())
+    record = _part("record", "This report", [Section("", [*remarks, *_record(design)])])
     head = element(
         "head",
         SafeString('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'),
@@ -94,8 +91,15 @@ def write_report(design: Design, results: Mapping[str, Any], remarks: Sequence[S
         element("title", f"{design.study}: release {design.release}"),
         element("style", SafeString(stylesheet())),
     )
-    main = element("main", header, *body, element("div", record, class_="results record"), class_="report")
+    main = element("main", header, *body, record, class_="report")
     return f"<!doctype html>\n{element('html', joined([head, element('body', main)]), lang='en')}\n"
+
+
+def _part(name: str, title: str, sections: Iterable[Section]) -> SafeString:
+    titled = (replace(one, title="") if one.title == title else one for one in sections)
+    return element(
+        "div", element("h2", title), sections_html(titled, Links(None, _embedded), "h3"), id=name, class_="results"
+    )
 
 
 def _record(design: Design) -> Iterator[Sentence]:

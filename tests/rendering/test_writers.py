@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 from lxml import etree, html
+from msgspec.structs import replace
 
 from annotate.rendering.blocks import Chart, Figure, Section, Sentence, Series, Table
 from annotate.rendering.writers.html import Links, sections_html
@@ -69,11 +70,13 @@ def test_users_text_is_never_a_latex_command():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="No pdflatex: `apt install texlive-latex-recommended`.")
 def test_a_latex_table_compiles(tmp_path):
-    body = write_latex(awkward_table()) + write_latex(SCORES)
-    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}"
+    long = replace(awkward_table(), rows=awkward_table().rows * 10)
+    body = "".join(map(write_latex, [awkward_table(), SCORES, long]))
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx,longtable}"
     (tmp_path / "t.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
     done = subprocess.run(["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+    assert "Float too large" not in done.stdout
 
 
 def test_users_text_is_never_markup_and_nothing_is_styled_inline():

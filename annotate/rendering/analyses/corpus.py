@@ -29,7 +29,7 @@ def sections(result: CorpusStatistics) -> list[Section]:
     if labels := result.mentions_by_label:
         rows = [[label, _share(count, whole.mentions, with_label(label))] for label, count in labels.items()]
         blocks.append(Table("labels", "Gold mentions by label", ["Label", "Mentions"], rows, folded=True))
-    return [Section("Corpus statistics", blocks)]
+    return [Section("Corpus", blocks)]
 
 
 def _lead(whole: Part) -> Sentence:

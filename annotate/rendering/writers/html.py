@@ -21,9 +21,13 @@ class Links:
     file: Callable[[Table | Chart, str], str]
 
 
-def sections_html(sections: Iterable[Section], links: Links | None = None) -> SafeString:
+def sections_html(sections: Iterable[Section], links: Links | None = None, heading: str = "h2") -> SafeString:
     return joined(
-        element("section", element("h2", section.title), *(_block(block, links) for block in section.blocks))
+        element(
+            "section",
+            element(heading, section.title) if section.title else "",
+            *(_block(block, links) for block in section.blocks),
+        )
         for section in sections
     )
 

@@ -1,4 +1,4 @@
-"""A table for LaTeX. It needs booktabs and graphicx, and compiles with pdfLaTeX, XeLaTeX and LuaLaTeX."""
+"""A table for LaTeX, with booktabs. It is plain ASCII, so that it needs no particular engine or font."""
 
 import re
 import textwrap
@@ -49,7 +49,9 @@ _WRITTEN = {
     "ł": r"\l{}",
 }
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030c\u0327", "`'^~=u.\"rvc", strict=True))
-_WIDEST_PLAIN = 40
+_WIDEST_PLAIN = 24
+_CHARACTERS_ON_A_LINE, _LINES_ON_A_PAGE = 70, 36
+_SHRUNK_IF_TOO_WIDE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 
 
 def escaped(text: str) -> str:
@@ -72,34 +74,45 @@ def _character(character: str) -> str:
 def write_latex(block: Table | Chart) -> str:
     table = as_table(block)
     numeric = numeric_columns(table)
-    # Words that would run off the page are wrapped.
-    wraps = [
-        any(len(text_of(cell)) > _WIDEST_PLAIN for row in table.rows for cell in row[place : place + 1])
-        for place in range(len(numeric))
-    ]
-    width = f"p{{{0.5 / max(sum(wraps), 1):.2f}\\linewidth}}"
-    columns = "".join(width if wrap else "lr"[number] for number, wrap in zip(numeric, wraps, strict=True))
+    columns, height = _layout(table, numeric)
     has_details = any(isinstance(cell, Figure) and cell.detail for row in table.rows for cell in row)
     row_end = r" \\ \addlinespace[3pt]" if has_details else r" \\"
-    lines = [
-        r"% Needs \usepackage{booktabs,graphicx}",
-        r"\begin{table}",
-        r"\centering\small",
-        rf"\caption{{{escaped(table.caption)}}}",
-        r"\medskip",
-        # It shrinks only if it is wider than the page.
-        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{{columns}}}",
-        r"\toprule",
-        " & ".join(map(_heading, table.columns, numeric)) + r" \\",
-        r"\midrule",
-        *(" & ".join(map(_cell, row, numeric)) + row_end for row in table.rows),
-        r"\bottomrule",
-        r"\end{tabular}}",
-        *[rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {escaped(table.note)}}}"] * bool(table.note),
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
+    caption = rf"\caption{{{escaped(table.caption)}}}"
+    head = [r"\toprule", " & ".join(map(_heading, table.columns, numeric)) + r" \\", r"\midrule"]
+    body = [*(" & ".join(map(_cell, row, numeric)) + row_end for row in table.rows), r"\bottomrule"]
+    note = [rf"\par\smallskip\noindent\parbox{{\linewidth}}{{\footnotesize {escaped(table.note)}}}"] * bool(table.note)
+    if height > _LINES_ON_A_PAGE:
+        opening = [r"% Needs \usepackage{booktabs,longtable}", r"{\footnotesize\setlength{\tabcolsep}{3pt}"]
+        opening += [rf"\begin{{longtable}}{{{columns}}}", rf"{caption} \\", *head, r"\endfirsthead", *head, r"\endhead"]
+        closing = [r"\end{longtable}}", *note]
+    else:
+        opening = [
+            r"% Needs \usepackage{booktabs,graphicx}",
+            r"\begin{table}",
+            r"\centering\small",
+            caption,
+            r"\medskip",
+        ]
+        opening += [_SHRUNK_IF_TOO_WIDE, rf"\begin{{tabular}}{{{columns}}}", *head]
+        closing = [r"\end{tabular}}", *note, r"\end{table}"]
+    return "\n".join([*opening, *body, *closing, ""])
+
+
+def _layout(table: Table, numeric: list[bool]) -> tuple[str, int]:
+    """The columns' specification, in which long words are wrapped, and about how many lines the rows will take."""
+    lengths = [[len(text_of(cell)) for cell in row] + [0] * len(numeric) for row in table.rows]
+    wraps = [not number and any(row[at] > _WIDEST_PLAIN for row in lengths) for at, number in enumerate(numeric)]
+    share = max((0.92 - 0.12 * wraps.count(False)) / max(sum(wraps), 1), 0.15)
+    columns = "".join(
+        f"p{{{share:.2f}\\linewidth}}" if wrap else "lr"[number] for number, wrap in zip(numeric, wraps, strict=True)
+    )
+    wrapped = (max((row[at] for at, wrap in enumerate(wraps) if wrap), default=0) for row in lengths)
+    details = (any(isinstance(cell, Figure) and cell.detail for cell in row) for row in table.rows)
+    heights = (
+        max(1 + int(length / (share * _CHARACTERS_ON_A_LINE)), 1 + more)
+        for length, more in zip(wrapped, details, strict=True)
+    )
+    return columns, sum(heights)
 
 
 def _stacked(lines: list[str], position: str, flush_right: bool) -> str:
