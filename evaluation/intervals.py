@@ -62,11 +62,14 @@ def _draws(n: int) -> "NDArray[np.float64]":
     return np.bincount(drawn.ravel(), minlength=RESAMPLES * n).reshape(RESAMPLES, n).astype(float)
 
 
-def from_left_out(value: float, left_out: "NDArray[np.floating[Any]]", lowest: float = 0) -> Estimate:
+def from_left_out(
+    value: float, left_out: "NDArray[np.floating[Any]]", lowest: float = 0, most_trials: float = math.inf
+) -> Estimate:
     """A studentized bootstrap interval for a figure from `lowest` to 1, given the figure without each block in turn.
 
     The blocks' jackknife values are resampled. Working each resample out afresh would be slower, and too narrow where
-    a block holds all that some pair of annotators shares. The interval takes Wilson's shape, to keep within the range.
+    a block holds all that some pair of annotators shares. The interval takes Wilson's shape, to keep within the range,
+    and is never narrower than that of a proportion of `most_trials`.
     """
     import numpy as np
     from scipy.special import stdtrit
@@ -87,7 +90,7 @@ def from_left_out(value: float, left_out: "NDArray[np.floating[Any]]", lowest: f
         errors = np.sqrt(np.maximum((_draws(m) @ influence**2 / m - means**2) / (m - 1), variance / 4))
         critical = max(critical, float(np.percentile(np.abs(means) / errors, 95)))
         trials = share * (1 - share) * width**2 / variance
-    pull = critical**2 / trials
+    pull = critical**2 / min(trials, most_trials)
     middle, margin = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = (round(float(lowest + width * (middle + side * margin) / (1 + pull)), 9) + 0.0 for side in (-1, 1))
     return Estimate(point, min(low, point), max(high, point), n)

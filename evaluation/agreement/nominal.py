@@ -22,7 +22,7 @@ def _lowest(expected: Floats) -> Floats:
 
 def beyond_chance(panel: Panel, observed: Floats, expected: Floats, units: float, unit: str) -> Measured:
     left_out, lowest = share(observed - expected, 1 - expected), _lowest(expected)[-1]
-    figure = panel.measured(left_out, units, unit, ONE_CATEGORY, lowest)
+    figure = panel.measured(left_out, units, unit, ONE_CATEGORY, lowest=lowest)
     return replace(figure, observed=rounded(observed[-1]), expected=rounded(expected[-1]))
 
 

@@ -110,8 +110,8 @@ class Panel:
         sums = total(self.block if items is None else self.block[items], values, self.blocks + 1)
         return float(sums.sum()) - sums
 
-    def measured(self, left_out: Floats, units: float, unit: str, otherwise: str, lowest: float = 0) -> Measured:
+    def measured(self, left_out: Floats, units: float, unit: str, otherwise: str, **limits: float) -> Measured:
         """`left_out` is a figure without each block in turn, and last with them all."""
-        found = from_left_out(left_out[-1], left_out[:-1], lowest)
+        found = from_left_out(left_out[-1], left_out[:-1], **limits)
         reason = otherwise if found.value is None else None
         return Measured(found.value, found.low, found.high, self.documents, int(units), unit, reason)

@@ -33,7 +33,11 @@ def alpha_unitizing(panel: Panel, marks_of: Callable[[Panel], Marks]) -> Measure
         gaps = np.sort(np.append(place[units], breaks[1:])) - np.sort(np.append(place[units] + length, breaks[:-1]))
         expected += np.nan_to_num(_expected(panel, item[units], length, np.sort(gaps), rated))
     alpha = 1 - share(observed, expected)
-    return panel.measured(alpha, characters.sum(), "characters", "The marks leave chance no room to differ.", lowest=-1)
+    # One long mark that others missed outweighs many small shifts, and a sample with none such seems surer than it is.
+    weights = (end - start).astype(float) ** 2
+    effective_units = weights.sum() ** 2 / (weights @ weights) if len(weights) else 1
+    no_room = "The marks leave chance no room to differ."
+    return panel.measured(alpha, characters.sum(), "characters", no_room, lowest=-1, most_trials=2 * effective_units)
 
 
 def _distances(panel: Panel, marks: Marks) -> tuple[Ints, Ints, Ints, Ints, Floats]:

@@ -142,9 +142,9 @@ def test_what_is_resampled_is_each_figure_without_each_document(monkeypatch, lev
     without = [measures_of(measure_agreement(documents[:n] + documents[n + 1 :], None)[level]) for n in range(14)]
     given = {}
 
-    def recording(value, left_out, lowest):
+    def recording(value, left_out, *lowest, **limits):
         given[round(float(value), 12)] = left_out
-        return from_left_out(value, left_out, lowest)
+        return from_left_out(value, left_out, *lowest, **limits)
 
     for module in (pairs, panels):
         monkeypatch.setattr(module, "from_left_out", recording)
