@@ -31,7 +31,7 @@ def test_from_answers_to_scores(goldsmith, tmp_path):
     assert [system["exact"][ratio] for ratio in ratios] == [1 / 2, 1 / 3, 2 / 3]
     assert [system["partial"][ratio] for ratio in ratios] == [1, 2 / 3, 1]
     assert system["mention"]["f1"] is None
-    assert "Exact 33.3% 50.0% 40.0% 66.7% 2 (1 matched) 3 (1 matched)" in " ".join(goldsmith(*score).stdout.split())
+    assert "Exact 33.3% 50.0% 40.0% 66.7% 2 3 1 2" in " ".join(goldsmith(*score).stdout.split())
 
 
 def test_agreement_is_measured_after_cleaning_unless_told_otherwise(goldsmith):

@@ -3,7 +3,9 @@ from random import Random
 import msgspec
 import pytest
 
+from annotate.rendering.analyses import ANALYSES
 from annotate.rendering.analyses.tuning import sections
+from annotate.rendering.writers.html import Links, sections_html
 from annotate.rendering.writers.terminal import write_text
 from corpus.documents import Mention
 from evaluation.material import Output, RunFacts, Tags
@@ -141,3 +143,45 @@ def test_a_run_without_links_is_tuned_by_its_spans():
     gold, found = [Mention("A", ((0, 1),), concepts=("X:1",))], [Mention("A", ((0, 1),), score=0.5)]
     [run] = tuned([scored(gold, found)]).genres[0].runs
     assert (run.level, run.ladder[0].f1) == ("mention", 1)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_small_material_is_scored_tuned_and_written_and_every_figure_opens_items(typed, seed):
+    random = Random(seed)
+
+    def some():
+        def one():
+            spans = random.choice([(), ((0, 1),), ((0, 3),), ((2, 7),)]) if seed % 3 else ()
+            concepts = random.choice([(), ("X:1",), ("X:2",), ("X:4|X:6",), ("-1",), ("Y:9",)]) if seed % 4 else ()
+            return Mention(
+                random.choice(["podagra", "weight", "?"]), spans, "", concepts, score=random.choice([None, 0.4])
+            )
+
+        return [one() for _ in range(random.randrange(3))]
+
+    def output():
+        return random.choices([some(), Output(some(), trained_on="id"), Output(failure="no"), None], [9, 2, 1, 1])[0]
+
+    def details():
+        return (
+            {"split": random.choice(["train", "test", "", 3]), "genre": random.choice(["", "a", ["b"]])}
+            if seed % 5
+            else {}
+        )
+
+    items = [
+        scored(some(), output(), output(), answers=[some() for _ in range(random.randrange(4))], **details())
+        for _ in range(random.randrange(9))
+    ]
+    runs = [RunFacts(1, "A", learned_mentions=True), RunFacts(2, "B")]
+    task, vocabulary = random.choice(["list", "span"]), random.choice([typed, None])
+    given = material(
+        items, vocabulary, task, runs=runs, hides_test=seed % 2 == 0, clusters=[("X:1", "X:2")] * (seed % 7 == 0)
+    )
+    for analysis in (ANALYSES["scores"], ANALYSES["tuning"]):
+        result = analysis.measure(given, tags := Tags())
+        assert analysis.decode(msgspec.json.encode(result)) == result
+        opened = []
+        links = Links(lambda tag, about, opened=opened: opened.append(tag) or "#", lambda name, extension: "#")
+        assert "nan" not in sections_html(analysis.sections(result), links)
+        assert [tag for tag in opened if not tags.positions.get(tag)] == []

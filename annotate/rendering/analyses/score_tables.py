@@ -18,6 +18,7 @@ POOLED_NOTE = "Pooled over items. The 95% intervals resample source documents."
 
 def ratio(estimate: Estimate, opens: str, *, stressed: bool = False) -> Figure:
     detail = "" if estimate.low is None else interval(estimate)
+    opens *= estimate.value is not None
     return Figure(percent(estimate.value), estimate.value, estimate.low, estimate.high, detail, opens, stressed)
 
 
@@ -35,14 +36,14 @@ def fraction(matched: int | None, out_of: int, opens: str) -> Figure:
     return Figure(UNDEFINED) if matched is None else count(matched, opens, f"{{}} of {out_of:,}")
 
 
-def matches(counts: Tally, gold_tag: str, found_tag: str) -> Row:
-    sides = (counts.gold, counts.gold_matched, gold_tag), (counts.found, counts.found_matched, found_tag)
-    return [Figure(f"{n:,}", n, detail=f"{matched:,} matched", opens=tag if n else "") for n, matched, tag in sides]
+def matches(counts: Tally, opens: str) -> Row:
+    sides = (counts.gold, counts.gold_matched), (counts.found, counts.found_matched)
+    return [Figure(f"{n:,}", n, detail=f"{matched:,} matched", opens=opens * bool(n)) for n, matched in sides]
 
 
 def score_cells(score: Score, opens: str) -> Row:
     """Under `COLUMNS`."""
-    counts: Row = [Figure(UNDEFINED)] * 2 if score.undefined else matches(score.counts, opens, opens)
+    counts: Row = [Figure(UNDEFINED)] * 2 if score.undefined else matches(score.counts, opens)
     return [*(pooled(score, name, opens) for name in POOLED), *counts]
 
 

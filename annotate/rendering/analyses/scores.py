@@ -11,7 +11,6 @@ from annotate.rendering.analyses.score_tables import (
     count,
     difference_blocks,
     fraction,
-    matches,
     pooled,
     ratio,
     score_cells,
@@ -95,11 +94,22 @@ def _pooled(result: Scoring) -> Table:
     rows: list[Row] = []
     for level, run in _defined(result):
         score = run.scores[level]
-        missed, spurious = (run_tag(run.number, f"{level}-{what}") for what in ("missed", "spurious"))
-        shown = [*POOLED, *["weak_precision"] * has_answers]
-        cells = (pooled(score, name, SCORED_TAG) for name in shown)
-        rows.append([level.capitalize(), run.name, *cells, *matches(score.counts, missed, spurious)])
-    columns = ["Level", "Run", *POOLED.values(), *["Weak precision"] * has_answers, "Gold", "Found"]
+        counts = score.counts
+        errors = {"missed": counts.gold - counts.gold_matched, "spurious": counts.found - counts.found_matched}
+        cells = [pooled(score, name, SCORED_TAG) for name in (*POOLED, *["weak_precision"] * has_answers)]
+        cells += [count(counts.gold, SCORED_TAG), count(counts.found, SCORED_TAG)]
+        cells += [count(number, run_tag(run.number, f"{level}-{what}")) for what, number in errors.items()]
+        rows.append([level.capitalize(), run.name, *cells])
+    columns = [
+        "Level",
+        "Run",
+        *POOLED.values(),
+        *["Weak precision"] * has_answers,
+        "Gold",
+        "Found",
+        "Missed",
+        "Spurious",
+    ]
     caption = f"Pooled scores on {counted(result.items, 'item')}"
     note = f"{POOLED_NOTE} {_LEVELS_NOTE}"
     return without_lone_run(Table("scores", caption, columns, rows, note), len(result.systems))

@@ -138,7 +138,7 @@ def _trials(name: str, caption: str, heading: str, trials: Sequence[Trial], tag:
         verdict = "best" if trial is best(trials) else "tied" * trial.is_best
         return (_ratio(trial, key, tag, verdict * (key == "f1")) for key in POOLED)
 
-    rows: list[Row] = [[trial.name, *cells(trial), *matches(trial.counts, tag, tag)] for trial in trials]
+    rows: list[Row] = [[trial.name, *cells(trial), *matches(trial.counts, tag)] for trial in trials]
     note = "Pooled over the tuning items. Settings filter the output, and never the gold."
     return Table(name, caption, [heading, *COLUMNS], rows, note, folded)
 
