@@ -11,6 +11,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from annotate.actions.cleaning import edit_phrase
 from annotate.actions.jobs import start_comparing
 from annotate.models import Role, Study, VocabularyMove
+from annotate.models.analyses import tag_key
 from tests.annotate import scenes
 
 SECRET = "zebrafever"
@@ -195,6 +196,7 @@ def site(coordinator, guest):
         name: {"member_id": guest.pk}
         for name in ("survey", "submit", "thanks", "save_answer", "waiting_items", "search_concepts", "feedback")
     }
+    special |= {"analysis_items": {"analysis": "scores"}}
     special |= {"resume": {"token": guest.token}, "dismiss": {"member_id": people["adjudicator"].pk}}
 
     def url(route, **changed):
@@ -202,7 +204,7 @@ def site(coordinator, guest):
         return reverse(
             route,
             kwargs={name: values[name] for name in dict(all_routes())[route]},
-            query={"id": "X:1", "name": "corpus"},
+            query={"id": "X:1", "name": "corpus", "tag": tag_key("scored")},
         )
 
     return SimpleNamespace(people=people, url=url)
@@ -241,7 +243,7 @@ def test_a_route_lets_in_only_its_own_people_and_leaks_to_nobody(site, route):
 @pytest.mark.parametrize(
     "route",
     "annotator cleaning consensus adjudicate decisions alike release released_item "
-    "download_release download_export results".split(),
+    "download_release download_export analysis_items".split(),
 )
 def test_the_planted_secret_is_there_to_be_leaked(site, route):
     assert SECRET in ask(site, "coordinator", "GET", site.url(route)).text

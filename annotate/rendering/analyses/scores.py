@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from annotate.rendering.analyses.analysis import Analysis
 from annotate.rendering.analyses.score_caveats import caveats, training_section
+from annotate.rendering.analyses.score_ceiling import ceiling_blocks
 from annotate.rendering.analyses.score_charts import item_charts, means_chart, pooled_chart
 from annotate.rendering.analyses.score_tables import (
     COLUMNS,
@@ -18,13 +19,12 @@ from annotate.rendering.analyses.score_tables import (
 )
 from annotate.rendering.blocks import Chart, Figure, Section, Sentence, Table
 from annotate.rendering.figures import counted
-from annotate.rendering.words import RATIO_NAMES, rule_name
+from annotate.rendering.words import RATIO_NAMES
 from evaluation.intervals import Estimate
 from evaluation.scores import LEVELS
 from evaluation.scoring.analysis import MOST_RUNS_PAIRED, SCORED_TAG, measure, part_tag
 from evaluation.scoring.books import run_tag
-from evaluation.scoring.ceiling import CEILING_TAG, annotator_tag
-from evaluation.scoring.results import Breakdown, Ceiling, Judge, RunScores, Scoring
+from evaluation.scoring.results import Breakdown, RunScores, Scoring
 
 _Block = Sentence | Table | Chart
 _LEVELS_NOTE = (
@@ -55,7 +55,7 @@ def sections(result: Scoring) -> list[Section]:
         Section("The runs compared", comparing),
         training_section(result),
         Section("Breakdowns", [_breakdown(detail, parts, result) for detail, parts in result.by.items()]),
-        Section("The human ceiling", _ceiling(result.ceiling, result.levels) if result.ceiling else []),
+        Section("The human ceiling", ceiling_blocks(result.ceiling, result.levels) if result.ceiling else []),
         Section("By item", list(_by_item(result)) if is_listed else []),
     ]
     return [section for section in every if section.blocks]
@@ -183,50 +183,6 @@ def _breakdown(detail: str, breakdown: Breakdown, result: Scoring) -> Table:
     columns = [noun.capitalize(), "Level", "Run", "Items", *COLUMNS]
     table = Table(f"by-{detail}", f"By {noun}", columns, rows, " ".join(filter(None, notes)), len(rows) > 12)
     return without_lone_run(table, len(result.systems))
-
-
-def _ceiling(ceiling: Ceiling, levels: list[str]) -> list[_Block]:
-    everyone = ceiling.everyone
-    level = next((level for level in levels if not everyone.scores[level].undefined), levels[0])
-    parts: Row = ["Against the consensus of the others, the annotators reach an F1 of "]
-    parts += [pooled(everyone.scores[level], "f1", CEILING_TAG), f" at the level {level}. Against the same references"]
-    for name, scores in everyone.runs.items():
-        parts += [f", {name} reaches ", pooled(scores[level], "f1", CEILING_TAG)]
-    rows: list[Row] = [
-        [name, level, *score_cells(scores[level], CEILING_TAG)]
-        for level in levels
-        for name, scores in ((everyone.name, everyone.scores), *everyone.runs.items())
-    ]
-    items = counted(ceiling.eligible_items, "item")
-    if everyone.items < ceiling.eligible_items:
-        items = f"a seeded sample of {everyone.items:,} of the {items}"
-    note = (
-        f"On {items} with two or more independent answers. Each annotator is left out in turn, and the reference is "
-        f"what {rule_name(ceiling.rule)} gave among the rest, without adjudication. An item counts once for each of "
-        f"its annotators. {POOLED_NOTE}"
-    )
-
-    def own_row(judge: Judge, level: str) -> Row:
-        tag = annotator_tag(judge.name)
-        figures = (pooled(scores[level], "f1", tag) for scores in judge.runs.values())
-        return [
-            judge.name,
-            level,
-            count(judge.items, tag),
-            *(pooled(judge.scores[level], n, tag) for n in POOLED),
-            *figures,
-        ]
-
-    columns = ["Annotator", "Level", "Items", *POOLED.values(), *(f"F1 of {name}" for name in everyone.runs)]
-    each = [own_row(judge, level) for level in levels for judge in ceiling.annotators]
-    left_out = f"The {ceiling.annotators_left_out:,} with the fewest items are left out." * bool(
-        ceiling.annotators_left_out
-    )
-    return [
-        Sentence([*parts, "."]),
-        Table("ceiling", "People and runs against the same references", ["", "Level", *COLUMNS], rows, note),
-        Table("annotators", "Each annotator against the others", columns, each, left_out, folded=True),
-    ]
 
 
 def _by_item(result: Scoring) -> Iterator[_Block]:
