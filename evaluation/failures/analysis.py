@@ -56,6 +56,8 @@ class RunFailures(Struct):
 class Failures(Struct, frozen=True):
     runs: list[RunFailures]
     hidden_items: int
+    # By the name of each run whose test results are post hoc, what changed.
+    post_hoc: dict[str, str] = {}
 
 
 def tag_of(run: int, *parts: object) -> str:
@@ -78,7 +80,8 @@ def measure(material: Material, tags: Tags) -> Failures:
             places = Places(item.text)
             for counter, output in zip(counters, filter(None, outputs), strict=True):
                 counter.add(item, output, places)
-    return Failures([counter.result() for counter in counters], hidden)
+    post_hoc = {run.name: run.post_hoc for run in material.setting.runs if run.post_hoc}
+    return Failures([counter.result() for counter in counters], hidden, post_hoc)
 
 
 class _Counter:

@@ -76,7 +76,8 @@ def test_a_change_after_the_freeze_is_post_hoc_and_the_same_run_again_is_not(me)
     scenes.recognize(me)
     assert "are post hoc" not in tab(me)
     scenes.recognize(me, "mapper")
-    assert "Run 3: mapper are post hoc: it was set up after" in tab(me, "scores")
+    for name in ("scores", "failures"):
+        assert "Run 3: mapper are post hoc: it was set up after" in tab(me, name)
 
     vocabularies.add_cluster(by=me, ids=["X:3", "X:4"])
     page = tab(me, run=1)

@@ -1,4 +1,5 @@
 from annotate.rendering.analyses.analysis import Analysis
+from annotate.rendering.analyses.score_caveats import post_hoc
 from annotate.rendering.blocks import Chart, Figure, Section, Sentence, Series, Table
 from annotate.rendering.figures import counted, percent
 from corpus.errors import excerpt
@@ -14,7 +15,7 @@ _Block = Sentence | Table | Chart
 
 
 def sections(result: Failures) -> list[Section]:
-    notes: list[_Block] = []
+    notes: list[_Block] = [post_hoc(name, reason) for name, reason in result.post_hoc.items()]
     if result.hidden_items:
         hidden = counted(result.hidden_items, "test item")
         notes.append(Sentence([f"This leaves out {hidden}, whose results are hidden until the settings are frozen."]))
