@@ -10,13 +10,14 @@ SUITES = ("web", "formats", "cleaning", "recognizers", "priority", "statistics",
 ON_REQUEST = (
     "reviewing",
     "million",
+    "report",
 )
 
 
 @click.command()
 @click.argument("suites", nargs=-1, type=click.Choice([*SUITES, *ON_REQUEST]))
 def main(suites: tuple[str, ...]) -> None:
-    """Measure the named suites, or all but `million`. With DATABASE_URL and BROKER_URL, the site uses those servers."""
+    """Measure the named suites, or the usual ones. With DATABASE_URL and BROKER_URL, the site uses those servers."""
     click.echo(f"Python {platform.python_version()} on {os.cpu_count()} cores")
     for suite in suites or SUITES:
         click.echo(f"\n{suite}")

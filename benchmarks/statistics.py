@@ -92,7 +92,7 @@ def _at_size(folder: Path, task: str) -> Figures:
     files = [folder / f"{count}.jsonl" for count in (10_000, 100_000)]
     for path in files:
         texts = enumerate(titles(int(path.stem)))
-        write_documents((_answered(str(number), text, task, random) for number, text in texts), path)
+        write_documents((simulated_answers(str(number), text, task, random) for number, text in texts), path)
     for name, command in commands.items():
         (small, _), (large, finished) = (cpu_timed(*command, path, "--vocab", vocab) for path in files)
         figure = f"{large:.1f} CPU s, {finished.megabytes:.0f} MB; {large / small:.1f} times 10,000"
@@ -101,7 +101,7 @@ def _at_size(folder: Path, task: str) -> Figures:
     yield f"consensus --compare: 10,000 titles, 6 annotators, {task}", f"{seconds:.1f} CPU s"
 
 
-def _answered(key: str, text: str, task: str, random: Random) -> Document:
+def simulated_answers(key: str, text: str, task: str, random: Random) -> Document:
     """Each annotator gives three of five phrases. In a mark, one time in five, they take the next word too."""
     starts = [0, *(place + 1 for place, character in enumerate(text) if character == " ")]
     phrases = [(first, first + random.randint(1, 2)) for first in range(0, 10, 2)]
