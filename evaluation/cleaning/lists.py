@@ -25,11 +25,12 @@ from evaluation.cleaning.word_classes import (
 _SEMICOLON = re.compile(r" ?; ?(?![^(\[]*[)\]])")
 _COMMA = re.compile(r"(?:, |(?<=[a-z]{3}),(?=[a-zA-Z]{3}))(?![^(\[]*[)\]])")
 # What is left of a list that was pasted into one line: "gout • asthma", "gout 2. asthma".
-_PASTED = re.compile(r" (?:[•▪◦‣●|]|\(?2[.)](?= [A-Za-z])) ")
-_PASTED_MARKS = re.compile(r" (?:[•▪◦‣●|]|\(?\d{1,2}[.)](?= [A-Za-z])) (?![^(\[]*[)\]])")
+_PASTED = re.compile(r" (?:[•▪◦‣●|]|(?:\*|\(?2[.)]|b\))(?= [A-Za-z])) ")
+_PASTED_MARKS = re.compile(r" (?:[•▪◦‣●|]|(?:\*|\(?\d{1,2}[.)]|[b-h]\))(?= [A-Za-z])) (?![^(\[]*[)\]])")
+_LETTER_IN_BRACKETS = re.compile(r"\([^()]* [b-h]\)")
 _LAST_AND = re.compile(r"^(?:and|&) (?=\w)", re.IGNORECASE)
 _SLASH = re.compile(r" / (?![^(\[]*[)\]])")
-_ANY_SEPARATOR = re.compile(r"[;,/•▪◦‣●|]|2[.)] ")
+_ANY_SEPARATOR = re.compile(r"[;,/•▪◦‣●|*]|2[.)] |b\) ")
 _MAY_BE_ONE = "The parts may belong to one name."
 
 
@@ -40,7 +41,9 @@ def split_list(phrase: str, context: Context) -> Offer | None:
         return Offer(
             parts, "" if all(_can_stand_alone(_forms(part)) or context.says(part) for part in parts) else _MAY_BE_ONE
         )
-    if _PASTED.search(phrase) and len(parts := _parts(_PASTED_MARKS, phrase)) > 1:
+    # In "haemophilus (type b) vaccine" the bracket closes one that was opened.
+    is_pasted = _PASTED.search(phrase) and not _LETTER_IN_BRACKETS.search(phrase)
+    if is_pasted and len(parts := _parts(_PASTED_MARKS, phrase)) > 1:
         # "diabetes type 2. insulin" has lost no list.
         return Offer(parts, _MAY_BE_ONE if any(_forms(part)[-1] in NUMBERED for part in parts) else "")
     if len(parts := _parts(_SLASH, phrase)) > 1:

@@ -10,6 +10,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 # "1. ", "3.type", "(1) ", "1- " and "a) ", but not "1.5 T", "5-HT" or "(18) F".
 _NUMBERING = r"\d{1,2}[.)](?:\s|(?=[A-Za-z]{2}))|\(\d{1,2}\)\s(?=\w{3})|\d{1,2} ?-\s(?!\d|and |or |to )|[a-hA-H]\)\s"
 _BULLETS = re.compile(rf"(?:\s*+(?:[*•·▪◦‣●○■□➢✓\uf0a7\uf0b7–—-](?!\d)|[*•▪◦‣●]|{_NUMBERING}|>\s(?!\d)))++\s*+")
+_TABS = re.compile(r"\t\s*+")
 _OPENING = re.compile(r"^(?:[\s,;:!?_/\\|)\]]|\.(?!\d))+")
 _SPACE_INSIDE = re.compile(r" (?=[,;:)\]])|(?<=[(\[]) ")
 _DOUBLED = re.compile(r"([,;:])(?=\1)")
@@ -31,7 +32,8 @@ def tidy_punctuation(phrase: str, context: Context) -> Offer | None:
         return None
     if not has_words(phrase):
         return Offer([])
-    tidy = phrase
+    # Cells that were pasted from a spreadsheet.
+    tidy = _TABS.sub("; ", phrase.strip())
     while not _PLAIN.fullmatch(tidy) and (tidier := _tidier(tidy)) != tidy:
         tidy = tidier
     return None if tidy == phrase else Offer([tidy])
