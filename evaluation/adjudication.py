@@ -27,6 +27,8 @@ class Verdict(StrEnum):
     PICK = "pick"
     CHANGE = "change"
     ADD = "add"
+    # Takes back the decisions that it replaces.
+    REOPEN = "reopen"
 
 
 class Seen(Struct, frozen=True, omit_defaults=True):
@@ -38,6 +40,10 @@ class Seen(Struct, frozen=True, omit_defaults=True):
     ballots: int = 0
     # Where each version stood.
     spans: list[tuple[Span, ...]] = []
+    # The ids of the earlier rulings on it.
+    replaces: list[int] = []
+    # Of a rejection: the gold beside it, which it was not about, however the two are pooled later.
+    spared: list[int] = []
 
     @classmethod
     def of(cls, candidate: Candidate, voters: int) -> "Seen":
@@ -64,14 +70,15 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     candidate: Candidate
     gold: Mention | None = None
     dispute: Dispute | None = None
-    # Oldest first. The last one holds.
+    # Oldest first, and the id of the one that holds.
     rulings: list[Ruling] = []
-    # The votes are no longer those that the adjudicator saw.
+    holding: int | None = None
+    # The votes are no longer those that the adjudicator saw, or what they decided apart is now one mention.
     votes_changed: bool = False
 
     @property
     def ruling(self) -> Ruling | None:
-        return self.rulings[-1] if self.rulings else None
+        return next((ruling for ruling in self.rulings if ruling.id == self.holding), None)
 
     @property
     def is_open(self) -> bool:
@@ -91,6 +98,9 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
 def adjudicate(
     candidates: Sequence[Candidate], rulings: Sequence[Ruling], voters: int, vocabulary: Vocabulary | None
 ) -> list[Outcome]:
+    reopenings = [ruling for ruling in rulings if ruling.verdict is Verdict.REOPEN]
+    taken_back = {number for ruling in reopenings for number in (ruling.id, *ruling.seen.replaces)}
+    rulings = [ruling for ruling in rulings if ruling.id not in taken_back]
     subjects = _Subjects(candidates if rulings else (), vocabulary)
     about = defaultdict(list)
     for ruling in rulings:
@@ -144,9 +154,12 @@ class _Subjects:
         return place
 
     def _marked(self, ruling: Ruling) -> int | None:
-        # An addition may stand where a losing version did, and is still a mention of its own.
-        tables = [self._places, self._places_of_versions] if ruling.seen.votes else [self._places]
-        stood = [(ruling.subject.spans, ruling.subject.label), ruling.subject.spans, *ruling.seen.spans]
+        subject = ruling.subject
+        # An addition may stand where another label or a losing version did, and is still a mention of its own.
+        if not ruling.seen.votes:
+            return self._places.get((subject.spans, subject.label))
+        stood = [(subject.spans, subject.label), subject.spans, *ruling.seen.spans]
+        tables = self._places, self._places_of_versions
         return next((table[key] for key in stood for table in tables if key in table), None)
 
     def _listed(self, subject: Mention) -> int | None:
@@ -169,12 +182,25 @@ def _linked(mention: Mention, votes: int, vocabulary: Vocabulary | None) -> Ment
 def _decided(
     candidate: Candidate, dispute: Dispute | None, rulings: list[Ruling], voters: int, vocabulary: Vocabulary | None
 ) -> Outcome:
-    last = rulings[-1]
+    replaced = {number for ruling in rulings for number in ruling.seen.replaces}
+    standing = [ruling for ruling in rulings if ruling.id not in replaced]
+    names = identities(candidate)
+    # Where mentions that were decided apart have become one, turning one of them down is no word against the other.
+    fitting = [ruling for ruling in standing if names.isdisjoint(ruling.seen.spared)]
+    if not (last := max(fitting, key=lambda ruling: (ruling.verdict is not Verdict.REJECT, ruling.id), default=None)):
+        return Outcome(candidate, candidate.mention if candidate.passes else None, dispute, rulings, None, True)
     # A mark stays as it was accepted, whichever label or boundary leads later.
     chosen = last.replacement or (last.subject if last.subject.spans else None)
     gold = _linked(chosen, len(candidate.annotators), vocabulary) if chosen else candidate.mention
-    changed = Seen.of(candidate, voters).ballots != last.seen.ballots
-    return Outcome(candidate, None if last.verdict is Verdict.REJECT else gold, dispute, rulings, changed)
+    changed = len(standing) > 1 or Seen.of(candidate, voters).ballots != last.seen.ballots
+    return Outcome(candidate, None if last.verdict is Verdict.REJECT else gold, dispute, rulings, last.id, changed)
+
+
+def identities(candidate: Candidate) -> set[int]:
+    """A digest of each way in which it was given."""
+    if candidate.mention.spans:
+        return {digest((version.mention.spans, version.mention.label)) for version in versions_of(candidate)}
+    return {digest(phrase_key(wording)) for wording in candidate.phrasings if wording}
 
 
 def gold_mentions(outcomes: Sequence[Outcome], vocabulary: Vocabulary | None) -> list[Mention]:
@@ -189,5 +215,5 @@ def gold_mentions(outcomes: Sequence[Outcome], vocabulary: Vocabulary | None) ->
 
 def _merged(same: list[tuple[Mention, Outcome]]) -> Mention:
     # The latest decision says what the mention is.
-    mention, _ = max(same, key=lambda pair: pair[1].rulings[-1].id if pair[1].rulings else 0)
+    mention, _ = max(same, key=lambda pair: pair[1].holding or 0)
     return replace(mention, votes=len({who for _, outcome in same for who in outcome.candidate.annotators}))

@@ -1,6 +1,6 @@
 """The rulings that one choice of an adjudicator amounts to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from corpus.documents import Mention, quote
 from corpus.errors import InputError
 from corpus.words import phrase_key
-from evaluation.adjudication import Outcome, Ruling, Seen, Verdict
+from evaluation.adjudication import Outcome, Ruling, Seen, Verdict, identities
 from evaluation.disputes import description, digest, versions_of
+from evaluation.matching import overlapping
 
 
 class Docket(Struct, frozen=True):
@@ -22,7 +23,7 @@ class Docket(Struct, frozen=True):
     def token(self, place: int) -> int:
         """Names an outcome as it stands: another vote or decision gives it another token."""
         outcome = self.outcomes[place]
-        mention, decided = outcome.candidate.mention, outcome.ruling and outcome.ruling.id
+        mention, decided = outcome.candidate.mention, [ruling.id for ruling in outcome.rulings]
         return digest([mention.spans, description(mention), Seen.of(outcome.candidate, self.voters).ballots, decided])
 
     def place_with(self, token: int) -> int | None:
@@ -40,26 +41,25 @@ class Docket(Struct, frozen=True):
         return max(found, key=found.__getitem__, default=None)
 
     def rule(self, place: int, verdict: Verdict, replacement: Mention | None = None) -> list[Ruling]:
-        """Picking a version also rejects the undecided mentions that others gave in its stead."""
-        outcome = self.outcomes[place]
-        if verdict is Verdict.ACCEPT and not can_be_accepted(outcome):
+        if verdict is Verdict.ACCEPT and not can_be_accepted(self.outcomes[place]):
             raise InputError("The annotators gave this in several ways. Pick one of them.")
-        rivals = outcome.dispute.rivals if verdict is Verdict.PICK and outcome.dispute else []
-        rejected = [self._ruling(rival, Verdict.REJECT) for rival in rivals if not self.outcomes[rival].rulings]
-        return [self._ruling(place, verdict, replacement), *rejected]
+        return [self._ruling(place, verdict, replacement)]
 
-    def pick(self, place: int, number: int) -> list[Ruling]:
-        versions = versions_of(self.outcomes[place].candidate)
+    def pick(self, place: int, number: int, instead_of: Callable[[int], bool]) -> list[Ruling]:
+        """It also rejects those of its rivals that were on offer, unless they were accepted for themselves."""
+        outcome, versions = self.outcomes[place], versions_of(self.outcomes[place].candidate)
         if number >= len(versions):
             raise InputError("There is no such version.")
-        return self.rule(place, Verdict.PICK, versions[number].mention)
+        rivals = filter(instead_of, outcome.dispute.rivals if outcome.dispute else ())
+        beaten = [r for r in rivals if not (ruling := self.outcomes[r].ruling) or ruling.verdict is Verdict.PICK]
+        picked = self._ruling(place, Verdict.PICK, versions[number].mention)
+        return [picked, *(self._ruling(rival, Verdict.REJECT) for rival in beaten)]
 
     def keep(self, place: int) -> list[Ruling]:
-        """The same decision again, now that the adjudicator has seen today's votes."""
+        """What holds now, as a decision on today's votes."""
         outcome = self.outcomes[place]
-        if not outcome.ruling:
-            raise InputError("There is no decision to keep.")
-        return [self._ruling(place, outcome.ruling.verdict, outcome.gold)]
+        verdict = outcome.ruling.verdict if outcome.ruling else Verdict.ACCEPT if outcome.gold else Verdict.REJECT
+        return [self._ruling(place, verdict, outcome.gold)]
 
     def worst_first(self, kind: str = "") -> list[int]:
         """The places of the open disputes."""
@@ -78,16 +78,33 @@ class Docket(Struct, frozen=True):
         if replacement and not replacement.spans and replacement.text:
             # A listed concept is its words, so that its link follows the vocabulary.
             replacement = Mention(replacement.text, label=replacement.label, attributes=replacement.attributes)
-        return Ruling(0, verdict, candidate.mention, replacement, Seen.of(candidate, self.voters))
+        seen = replace(Seen.of(candidate, self.voters), replaces=[ruling.id for ruling in self.outcomes[place].rulings])
+        if verdict is Verdict.REJECT:
+            seen = replace(seen, spared=self._gold_beside(place))
+        return Ruling(0, verdict, candidate.mention, replacement, seen)
 
-    def rule_alike(self, place: int, model: Ruling) -> list[Ruling]:
-        """As `model` ruled on a like dispute elsewhere. Nothing, if its new words are not there in this text."""
+    def _gold_beside(self, place: int) -> list[int]:
+        """All that could come to be pooled with it: the marks that it overlaps, or any listed concept."""
+        own = self.outcomes[place].candidate
+        gold = [outcome.candidate for outcome in self.outcomes if outcome.gold and outcome.candidate is not own]
+        if own.mention.spans:
+            gold = [gold[n] for _, n in overlapping([own.mention.spans], [other.mention.spans for other in gold])]
+        return sorted({name for other in gold for name in identities(other)} - identities(own))
+
+    def rule_alike(self, place: int, step: Sequence[Ruling]) -> list[Ruling]:
+        """As the first of these ruled on a like dispute. Nothing, if its new words are not there in this text."""
+        model, *others = step
         wanted = model.replacement or model.subject
         versions = [version.mention for version in versions_of(self.outcomes[place].candidate)]
         if model.verdict is Verdict.REJECT or (model.verdict is Verdict.ACCEPT and len(versions) == 1):
             return self.rule(place, model.verdict)
-        if same := next((version for version in versions if description(version) == description(wanted)), None):
-            return self.rule(place, Verdict.PICK if model.verdict is Verdict.ACCEPT else model.verdict, same)
+        if description(wanted) in (given := list(map(description, versions))):
+            beaten = [description(other.subject) for other in others if other.verdict is Verdict.REJECT]
+            return self.pick(
+                place,
+                given.index(description(wanted)),
+                lambda rival: description(self.outcomes[rival].candidate.mention) in beaten,
+            )
         if not wanted.spans:
             return self.rule(place, Verdict.CHANGE, wanted)
         for version in versions:

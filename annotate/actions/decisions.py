@@ -5,7 +5,6 @@ from itertools import chain
 from uuid import UUID, uuid4
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotate.actions.derivation import fresh_rows, mark_stale
@@ -35,8 +34,15 @@ def decide(
     _decide(by, position, token, lambda docket, place: docket.rule(place, verdict, replacement), reason)
 
 
-def pick_version(*, by: Member, position: int, token: int, number: int, reason: str = "") -> None:
-    _decide(by, position, token, lambda docket, place: docket.pick(place, number), reason)
+def pick_version(
+    *, by: Member, position: int, token: int, number: int, offered: Collection[int], reason: str = ""
+) -> None:
+    """`offered` holds the tokens of all that the adjudicator chose among."""
+
+    def pick(docket: Docket, place: int) -> list[Ruling]:
+        return docket.pick(place, number, lambda rival: docket.token(rival) in offered)
+
+    _decide(by, position, token, pick, reason)
 
 
 def keep_decision(*, by: Member, position: int, token: int, reason: str = "") -> None:
@@ -47,7 +53,8 @@ def _decide(by: Member, position: int, token: int, rule: Callable[[Docket, int],
     def propose(row: Consensus) -> _Proposal:
         place = place_seen(row.docket, token)
         dispute = row.derived.outcomes[place].dispute
-        return _settling(rule(row.docket, place), dispute.likeness if dispute else None)
+        rulings = rule(row.docket, place)
+        return _settling(rulings, dispute.likeness if dispute and rulings[0].verdict is not Verdict.REOPEN else None)
 
     _record(by, [position], propose, reason)
 
@@ -68,11 +75,12 @@ def add_mention(*, by: Member, position: int, mention: Mention, reason: str = ""
 
 def decide_alike(*, by: Member, model: Decision, tokens: Mapping[int, Collection[int]]) -> int:
     """Decide like `model` the disputes with these tokens, by item. Return how many were still as they were seen."""
+    step = model.step_rulings()
 
     def propose(row: Consensus) -> _Proposal:
         docket = row.docket
         seen = [place for place in docket.open_alike(model.likeness) if docket.token(place) in tokens[row.position]]
-        ruled = (_settling(docket.rule_alike(place, model.as_ruling()), model.likeness) for place in seen)
+        ruled = (_settling(docket.rule_alike(place, step), model.likeness) for place in seen)
         return list(chain.from_iterable(ruled))
 
     return sum(decision.likeness is not None for decision in _record(by, list(tokens), propose, model.reason))
@@ -113,21 +121,11 @@ def _commit(by: Member, rows: list[Consensus], decisions: list[Decision]) -> boo
 
 def undo_step(*, by: Member, step: UUID) -> None:
     """Take back what one key did. Any earlier decision holds again."""
-    _undo(by, by.study.decisions.filter(step=step))
-
-
-def reopen(*, by: Member, position: int, token: int) -> None:
-    """Take back every decision on a mention, whoever made it."""
-    for row in fresh_rows(by.study_id, [position]):
-        rulings = row.derived.outcomes[place_seen(row.docket, token)].rulings
-        _undo(by, by.study.decisions.filter(pk__in=[ruling.id for ruling in rulings]))
-
-
-def _undo(by: Member, decisions: QuerySet[Decision]) -> None:
     with transaction.atomic():
         study = lock_study(by.study_id)
-        positions = list(decisions.filter(undone_at=None).values_list("item__position", flat=True))
+        decisions = study.decisions.filter(step=step, undone_at=None)
+        positions = list(decisions.values_list("item__position", flat=True))
         if positions:
             mark_stale(study, study.items.filter(position__in=positions))
-            decisions.filter(undone_at=None).update(undone_at=timezone.now(), undone_by=by)
+            decisions.update(undone_at=timezone.now(), undone_by=by)
     fresh_rows(by.study_id, positions)

@@ -72,6 +72,11 @@ class Decision(models.Model):
     def as_ruling(self) -> Ruling:
         return Ruling(self.pk, Verdict(self.verdict), self.subject, self.replacement, self.seen)
 
+    def step_rulings(self) -> list[Ruling]:
+        """This one, and then those that the same key made in its item."""
+        together = Decision.objects.filter(step=self.step, item=self.item_id).exclude(pk=self.pk).order_by("pk")
+        return [decision.as_ruling() for decision in (self, *together)]
+
 
 class Comment(models.Model):
     """Part of an item's discussion, which annotators never see."""

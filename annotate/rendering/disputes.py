@@ -42,7 +42,7 @@ def line_up(docket: Docket, place: int, voters: Iterable[str], vocabulary: Vocab
     dispute = docket.outcomes[place].dispute
     versions = [
         (docket.outcomes[one], docket.token(one), number, version)
-        for one in (place, *(dispute.rivals if dispute else ()))
+        for one in sorted([place, *(dispute.rivals if dispute else ())])
         for number, version in enumerate(versions_of(docket.outcomes[one].candidate))
     ]
     window = around(docket.text, [span for *_, version in versions for span in version.mention.spans])

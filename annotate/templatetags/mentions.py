@@ -49,8 +49,7 @@ def deed(decision: Decision, source: Study | Release) -> str:
     became = described(decision.replacement or decision.subject, source)
     if decision.verdict == Verdict.CHANGE:
         return f"changed {quoted(decision.subject)} to {became}"
-    says_details = decision.verdict in (Verdict.PICK, Verdict.ADD)
-    return f"{decision.verdict}ed {became if says_details else quoted(decision.subject)}"
+    return f"{decision.verdict}ed {became}"
 
 
 @register.filter

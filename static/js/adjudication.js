@@ -96,7 +96,10 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("toggle", ({ target }) => {
   const { remembered } = target.dataset;
   if (remembered) target.open ? opened.add(remembered) : opened.delete(remembered);
-  else if (target.open && target.matches(".editor")) target.querySelector("[name$=words]").focus();
+  else if (target.open && target.matches(".editor")) {
+    target.querySelector("[name$=reason]").value ||= desk().querySelector("[name=reason]")?.value ?? "";
+    target.querySelector("[name$=words]").focus();
+  }
 }, true);
 
 // Words selected in the text go to the mention being edited or, failing that, make a new one.

@@ -41,6 +41,7 @@ class Desk:
             return self.open(given["href"])
         form = self.html[: control.start()].rpartition("<form")[2]
         action = re.match(r'[^>]*action="([^"]*)"', form)
+        fields = dict(re.findall(r'type="hidden" name="(lines)" value="([^"]*)"', form)) | fields
         fields = {given["name"]: given["value"]} | fields if "name" in given else fields
         return self._show(self.client.post(html.unescape(action[1]) if action else self.path, fields, follow=True))
 
@@ -71,7 +72,7 @@ AGREED, MISSED, TIED = [[GOUT], [GOUT]], [[GOUT], []], [[linked("X:3")], [linked
 def test_only_disputed_items_come_and_each_takes_one_key():
     me = answered(*(MISSED if number % 25 == 7 else AGREED for number in range(100)))
     desk, came = Desk(me), []
-    while desk.item:
+    while desk.item and len(came) < 10:
         came.append(desk.item)
         desk.press("a")
     assert (came, gold_marks(me)) == ([8, 33, 58, 83], [[("Gout",)]] * 100)
@@ -189,11 +190,21 @@ def test_decisions_outlive_a_late_annotator_a_new_rule_and_an_exclusion(coordina
     assert sorted(scenes.gold(coordinator)[0]) == ["Headaches", "acute migraine", "therapy"]
 
 
-def test_reopening_returns_to_the_rule_and_is_on_record(coordinator, voters):
+def test_reopening_returns_to_the_rule_is_on_record_and_can_be_undone(coordinator, voters):
     scenes.decide(coordinator, "migraine", "reject")
-    Desk(coordinator, "adjudication/1/?words=migraine").press("o")
-    assert scenes.gold(coordinator)[0] == ["aspirin", "migraine"]
-    assert "rejected “migraine” in item 1 Undone by cora" in Desk(coordinator, "adjudication/decisions/").text
+    desk = Desk(coordinator, "adjudication/1/?words=migraine").press("o")
+    assert (scenes.gold(coordinator)[0], "Is “migraine” gold?" in desk.text) == (["aspirin", "migraine"], True)
+    desk.press("z")
+    assert scenes.gold(coordinator)[0] == ["aspirin"]
+    assert "reopened “migraine” in item 1 Undone by cora" in Desk(coordinator, "adjudication/decisions/").text
+
+
+def test_a_pick_rejects_only_what_was_on_offer(coordinator):
+    for typed in ("breast cancer\novarian cancer", "breast cancer\novarian cancer", "cancer"):
+        scenes.submit(scenes.join(coordinator), "aspirin", typed)
+    desk = Desk(coordinator, "adjudication/2/?words=breast+cancer").press("2")
+    assert "You picked “cancer” instead of “breast cancer” in item 2" in desk.text
+    assert scenes.gold(coordinator)[1] == ["ovarian cancer", "cancer"]
 
 
 def test_an_edit_without_words_is_refused(coordinator, voters):

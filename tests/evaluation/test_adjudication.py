@@ -35,6 +35,10 @@ def ruled(before, words, verdict, replacement=None):
     return before.rule(before.place_named(words, None), verdict, replacement)
 
 
+def anything(place):
+    return True
+
+
 def gold(after):
     return gold_mentions(after.outcomes, None)
 
@@ -113,7 +117,7 @@ def test_an_edit_into_another_gold_concept_counts_once():
 def test_a_new_rule_neither_loses_nor_flags_a_decision(rule):
     answers = marks([mark("migraine", "D1")], [mark("chronic migraine", "D2")], [mark("ovarian cancer")])
     before = docket(answers)
-    after = docket(answers, [*before.pick(0, 1), *ruled(before, "ovarian cancer", Verdict.REJECT)], rule=rule)
+    after = docket(answers, [*before.pick(0, 1, anything), *ruled(before, "ovarian cancer", Verdict.REJECT)], rule=rule)
     assert ([(m.text, m.concepts) for m in gold(after)], after.worst_first()) == ([("migraine", ("D1",))], [])
 
 
@@ -146,9 +150,48 @@ def test_picking_rejects_what_others_gave_in_its_stead_and_nothing_else():
     whole, parts = mark("hereditary breast and ovarian cancer"), [mark("breast … cancer"), mark("ovarian cancer")]
     answers = marks([whole], parts)
     before = docket(answers)
-    after = docket(answers, before.pick(before.place_named("ovarian cancer", None), 0))
+    after = docket(answers, before.pick(before.place_named("ovarian cancer", None), 0, anything))
     assert [mention.text for mention in gold(after)] == ["ovarian cancer"]
     assert [after.outcomes[place].candidate.mention.text for place in after.worst_first()] == ["breast cancer"]
+
+
+@pytest.mark.parametrize("is_accepted", [False, True])
+def test_rejecting_a_synonym_never_takes_its_concept_from_the_gold_once_they_are_one(vocabulary, is_accepted):
+    answers = item(*[["heart attack", "myocardial infarction"]] * 3, [])
+    rulings = ruled(docket(answers), "heart attack", Verdict.ACCEPT) * is_accepted
+    rulings += ruled(docket(answers, rulings), "myocardial infarction", Verdict.REJECT)
+    after = docket(answers, rulings, vocabulary)
+    kept = docket(answers, rulings + after.keep(0), vocabulary)
+    assert ([m.concepts for m in gold(after)], after.worst_first("changed")) == ([("X:1",)], [0])
+    assert ([m.concepts for m in gold(kept)], kept.worst_first()) == ([("X:1",)], [])
+    assert gold(docket(answers, rulings + after.rule(0, Verdict.REJECT), vocabulary)) == []
+
+
+def test_a_pick_holds_when_its_rival_joins_its_pool():
+    two, three, one = mark("chronic migraine"), mark("Severe chronic migraine"), mark("migraine")
+    before = docket(marks([two], [two], [three], [one]), rule="all")
+    rulings = before.pick(0, 0, anything)
+    after = docket(marks([two], [two], [one]), rulings, rule="all")
+    assert (len(rulings), [m.text for m in gold(after)], after.worst_first("changed")) == (2, [two.text], [0])
+
+
+def test_a_rejected_label_is_not_held_against_another_when_its_annotator_is_excluded():
+    disease, symptom = mark("migraine", label="Disease"), mark("migraine", label="Symptom")
+    rulings = docket(marks([disease], [disease], [disease, symptom])).rule(1, Verdict.REJECT)
+    assert [m.label for m in gold(docket(marks([disease], [disease]), rulings))] == ["Disease"]
+
+
+def test_a_second_pick_takes_the_place_of_the_first():
+    answers = marks([mark("Severe chronic migraine")], [mark("migraine")])
+    rulings = docket(answers).pick(0, 0, anything)
+    rulings += docket(answers, rulings).pick(1, 0, anything)
+    after = docket(answers, rulings)
+    assert ([m.text for m in gold(after)], after.worst_first()) == (["migraine"], [])
+
+
+def test_a_second_label_can_be_added_on_the_same_words():
+    answers, added = marks([mark("migraine", label="Disease")]), Ruling(0, Verdict.ADD, mark("migraine", label="Sign"))
+    assert [m.label for m in gold(docket(answers, [added]))] == ["Disease", "Sign"]
 
 
 def test_a_tie_cannot_be_accepted_without_picking():
@@ -170,7 +213,7 @@ def test_an_edit_carries_over_to_a_like_dispute_only_where_its_words_are(text, b
     [model] = first.rule(0, Verdict.CHANGE, mark("chronic migraine", "D2"))
     other = docket(answers := marks([mark("migraine", "D1", text=text)], [], [], text=text))
     assert other.open_alike(first.outcomes[0].dispute.likeness) == [0]
-    rulings = other.rule_alike(0, model)
+    rulings = other.rule_alike(0, [model])
     assert ([mention.text for mention in gold(docket(answers, rulings))] or None) == became
 
 

@@ -32,7 +32,7 @@ def alike(request: HttpRequest, me: Member, decision_id: int) -> HttpResponse:
         with showing_refusals(request):
             _apply(request, me, model)
         return to_next_item(me, queue)
-    rows = []
+    rows, step = [], model.step_rulings()
     for row in fresh_rows(me.study_id, positions[:_MOST_ITEMS]):
         docket = row.docket
         for place in docket.open_alike(model.likeness):
@@ -45,10 +45,17 @@ def alike(request: HttpRequest, me: Member, decision_id: int) -> HttpResponse:
                 "marked": marked_part(docket.text, window, [candidate.mention]),
                 "votes": len(candidate.annotators),
                 "voters": docket.voters,
-                "fits": bool(docket.rule_alike(place, model.as_ruling())),
+                "fits": bool(docket.rule_alike(place, step)),
             })  # fmt: skip
     more = positions[_MOST_ITEMS - 1] if positions[_MOST_ITEMS:] else None
-    context = {"model": model, "rows": rows, "total": waiting.count(), "more": more, "queue": queue}
+    context = {
+        "model": model,
+        "rows": rows,
+        "beaten": [ruling.subject for ruling in step[1:] if ruling.verdict == "reject"],
+        "total": waiting.count(),
+        "more": more,
+        "queue": queue,
+    }
     return adjudication_page(request, me, "alike.html", queue, **context)
 
 

@@ -31,6 +31,12 @@ class ChoiceForm(Form):
     # The button's word, the token of the mention, and the number of a version.
     choice = forms.RegexField(r"^(accept|reject|keep|reopen|change|pick) -?[0-9]{1,19}( [0-9]{1,4})?$")
     reason = forms.CharField(required=False, max_length=REASON_CHARACTERS)
+    # The tokens of the lines in view.
+    lines = forms.RegexField(r"^-?[0-9]{1,19}( -?[0-9]{1,19})*$", required=False, strip=True, max_length=100_000)
+
+    @property
+    def offered(self) -> set[int]:
+        return set(map(int, self.cleaned_data["lines"].split()))
 
     def read(self) -> tuple[str, int, int]:
         if not self.is_valid():
@@ -50,9 +56,6 @@ def decide(request: HttpRequest, me: Member, position: int) -> HttpResponse:
     with showing_refusals(request):
         word, token, number = form.read()
         reason, place = form.cleaned_data["reason"], decisions.place_seen(row.docket, token)
-        if word == "reopen":
-            decisions.reopen(by=me, position=position, token=token)
-            return to_item(me, position, queue_of(request), at=place)
         if word == "change":
             edit = MentionForm(request.POST, row, me.study, row.derived.outcomes[place])
             if not edit.is_valid():
@@ -60,11 +63,15 @@ def decide(request: HttpRequest, me: Member, position: int) -> HttpResponse:
             change = {"replacement": edit.mention, "reason": edit.cleaned_data["reason"]}
             decisions.decide(by=me, position=position, token=token, verdict=Verdict.CHANGE, **change)
         elif word == "pick":
-            decisions.pick_version(by=me, position=position, token=token, number=number, reason=reason)
+            decisions.pick_version(
+                by=me, position=position, token=token, number=number, offered=form.offered, reason=reason
+            )
         elif word == "keep":
             decisions.keep_decision(by=me, position=position, token=token, reason=reason)
         else:
             decisions.decide(by=me, position=position, token=token, verdict=Verdict(word), reason=reason)
+        if word == "reopen":
+            return to_item(me, position, queue_of(request), at=place)
         return _onwards(me, position, queue_of(request), place)
     return to_item(me, position, queue_of(request), at=at)
 

@@ -117,5 +117,6 @@ def _last_step(me: Member) -> dict[str, object]:
     return {
         "last": last,
         "last_count": max(sum(decision.likeness is not None for decision in together), 1),
+        "beaten": [other.subject for other in together[1:] if other.item_id == last.item_id and other.likeness is None],
         "alike": me.study.open_disputes.filter(likeness=last.likeness).count() if last.likeness is not None else 0,
     }

@@ -62,7 +62,9 @@ class MentionForm(Form):
         # Imported answers may have labels and ids of their own.
         used = {version.mention.label for o in self._row.derived.outcomes for version in versions_of(o.candidate)}
         if labels := list(dict.fromkeys([*self._study.labels, *sorted(used - {""})])):
-            self.fields["label"] = forms.ChoiceField(choices=[(label, label) for label in labels])
+            # A new mention must not get the first label by default.
+            unchosen = [("", "–")] * (len(labels) > 1 and not self._base.label)
+            self.fields["label"] = forms.ChoiceField(choices=[*unchosen, *((label, label) for label in labels)])
         for number, attribute in enumerate(self._study.attributes):
             choices = [("", "–"), *((choice, choice) for choice in attribute.choices)]
             field = forms.ChoiceField(choices=choices) if attribute.choices else forms.BooleanField()
@@ -91,14 +93,16 @@ class MentionForm(Form):
 
     def _marked(self, words: str) -> Mention:
         text, base, near = self._row.item.text, self._base, self.cleaned_data["near"]
+        label = self.cleaned_data.get("label", "")
         if near is None and base.spans:
             place = base if words == typed_form(text, base.spans) else locate(text, words, base.spans[0][0])
         else:
-            place = locate(text, words, near, {o.candidate.mention.spans for o in self._row.derived.outcomes})
+            marks = (outcome.candidate.mention for outcome in self._row.derived.outcomes)
+            place = locate(text, words, near, {mark.spans for mark in marks if mark.label == label})
         asked = {a.name: self.cleaned_data[f"attribute_{n}"] for n, a in enumerate(self._study.attributes)}
         kept = {name: value for name, value in base.attributes.items() if name not in asked}
         attributes = kept | {name: value for name, value in asked.items() if value}
-        return Mention(place.text, place.spans, self.cleaned_data.get("label", ""), self._concepts(), attributes)
+        return Mention(place.text, place.spans, label, self._concepts(), attributes)
 
     def _concepts(self) -> tuple[str, ...]:
         chosen, vocabulary = list(dict.fromkeys(self.cleaned_data["concepts"])), self._study.open_vocabulary()
