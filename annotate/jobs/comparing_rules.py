@@ -14,6 +14,6 @@ def compare_rules(attempt: Attempt) -> None:
     most_voters = study.consensus.aggregate(most=Max("voters", default=0))["most"]
     comparer = Comparer(rule_named(study.rule, fit), fit, most_voters, study.open_vocabulary())
     for row in answered_rows(attempt, study):
-        comparer.add(row.position, row.derived.as_document(row.item, "cleaned"), row.derived.rulings)
+        comparer.add(row.position, row.item.as_document(row.derived.cleaned), row.derived.rulings)
     with attempt.finishing():
         RuleComparison(study=study, study_version=study.version, alternatives=comparer.result()).save()

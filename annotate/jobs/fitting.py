@@ -75,7 +75,7 @@ def answered_rows(attempt: Attempt, study: Study) -> Iterator[Consensus]:
 def _refit(attempt: Attempt, read: Study) -> None:
     from evaluation.consensus.reliability.learning import learn
 
-    answers = (row.derived.as_document(row.item, "cleaned") for row in answered_rows(attempt, read))
+    answers = (row.item.as_document(row.derived.cleaned) for row in answered_rows(attempt, read))
     fit = learn(answers, read.open_vocabulary())
     stored = StoredFit.objects.filter(pk=read.pk)
     with attempt.writing():

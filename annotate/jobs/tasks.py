@@ -1,3 +1,4 @@
+import os
 import signal
 
 from billiard.context import ForkProcess
@@ -8,6 +9,7 @@ from annotate.jobs.attempts import Attempt
 from annotate.jobs.runner import perform
 
 _RENEWAL_SECONDS = 1
+_NICENESS = 10
 _LONGEST_JOB_SECONDS = 6 * 60 * 60
 
 
@@ -38,5 +40,7 @@ def _outlasts(process: ForkProcess, seconds: int) -> bool:
 def _perform(attempt: Attempt) -> None:
     # A job that hangs would have its lease renewed for ever.
     signal.alarm(_LONGEST_JOB_SECONDS)
+    # Where they share a machine, annotators' saves come before any job.
+    os.nice(_NICENESS)
     perform(attempt)
     connection.close()

@@ -2,8 +2,7 @@ import msgspec
 from django.db import models
 
 from annotate.models.fields import ValueField
-from annotate.models.items import Item, ItemContent
-from corpus.documents import Answers, Document, Mention, Span
+from corpus.documents import Answers, Mention, Span
 from evaluation.adjudication import Outcome, Ruling
 from evaluation.cleaning import Change
 from evaluation.rulings import Docket
@@ -37,11 +36,6 @@ class Derived(msgspec.Struct, frozen=True):
     def unsettled_spans(self) -> set[tuple[Span, ...]]:
         """Those left out of the gold only because nobody has chosen among their versions."""
         return {v.mention.spans for o in self.outcomes if o.is_open and not o.gold for v in o.candidate.versions}
-
-    def as_document(self, item: Item | ItemContent, content: str) -> Document:
-        if content != "gold":
-            return item.as_document(self.typed if content == "typed" else self.cleaned)
-        return item.as_document({"gold": self.gold}, **({"voters": len(self.typed)} if self.typed else {}))
 
 
 class Consensus(models.Model):

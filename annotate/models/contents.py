@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import QuerySet
+import msgspec
+from django.db.models import ExpressionWrapper, F, QuerySet, TextField
 from msgspec.structs import replace
 
 from annotate.models.batches import in_batches
@@ -11,7 +12,7 @@ from annotate.models.exports import ExportChoices
 from annotate.models.items import ItemContent
 from annotate.models.studies import Study
 from annotate.models.vocabularies import StudyVocabulary
-from corpus.documents import FAILURE, Document
+from corpus.documents import FAILURE, Document, Mention
 from corpus.formats.writing import without_text
 from vocabulary.naming import with_concept_names
 
@@ -35,11 +36,28 @@ def _contents(study: Study, choices: ExportChoices) -> tuple[StudyVocabulary | N
             for item, mentions, failure in found
         )
     if choices.number is None:
-        current = _with_items(study.fresh_consensus, "derived")
-        return study.vocabulary, (derived.as_document(item, choices.content) for item, derived in current)
+        return study.vocabulary, _derived_documents(study.fresh_consensus, choices.content)
     release = study.releases.get(number=choices.number)
-    frozen = _with_items(release.rows.all(), "derived")
-    return release.vocabulary, (derived.as_document(item, choices.content) for item, derived in frozen)
+    return release.vocabulary, _derived_documents(release.rows.all(), choices.content)
+
+
+class _Parts(msgspec.Struct, gc=False):
+    """Of a `Derived`, still as JSON. Building the parts that a file does not hold would be most of the work."""
+
+    typed: dict[str, msgspec.Raw] = {}
+    cleaned: dict[str, msgspec.Raw] = {}
+    gold: msgspec.Raw = msgspec.Raw(b"[]")
+
+
+def _derived_documents(rows: QuerySet[Any], content: str) -> Iterator[Document]:
+    parts_of, mentions_of = msgspec.json.Decoder(_Parts).decode, msgspec.json.Decoder(list[Mention]).decode
+    for item, stored in _with_items(rows.annotate(stored=ExpressionWrapper(F("derived"), TextField())), "stored"):
+        parts = parts_of(stored)
+        if content == "gold":
+            yield item.with_gold(mentions_of(parts.gold), len(parts.typed))
+        else:
+            answers = parts.typed if content == "typed" else parts.cleaned
+            yield item.as_document({annotator: mentions_of(answer) for annotator, answer in answers.items()})
 
 
 def _with_items(rows: QuerySet[Any], *fields: str) -> Iterator[tuple[Any, ...]]:

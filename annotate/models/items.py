@@ -3,7 +3,7 @@ from typing import Any, NamedTuple
 from django.db import models
 
 from annotate.models.fields import ValueField
-from corpus.documents import Answers, Document
+from corpus.documents import Answers, Document, Mention
 from corpus.limits import NAME_CHARACTERS
 
 DETAILS = ("group", "genre", "split")
@@ -22,6 +22,9 @@ class ItemContent(NamedTuple):
     def as_document(self, annotations: Answers, **meta: object) -> Document:
         details = {field: value for field in DETAILS if (value := getattr(self, field))}
         return Document(self.key, self.text, self.meta | details | meta, annotations)
+
+    def with_gold(self, gold: list[Mention], voters: int) -> Document:
+        return self.as_document({"gold": gold}, **({"voters": voters} if voters else {}))
 
 
 class Item(models.Model):
@@ -48,6 +51,9 @@ class Item(models.Model):
             models.UniqueConstraint(fields=["key", "study"], name="one_item_for_each_id"),
         ]
 
+    @property
+    def content(self) -> ItemContent:
+        return ItemContent(self.key, self.text, self.meta, self.group, self.genre, self.split)
+
     def as_document(self, annotations: Answers, **meta: object) -> Document:
-        content = ItemContent(self.key, self.text, self.meta, self.group, self.genre, self.split)
-        return content.as_document(annotations, **meta)
+        return self.content.as_document(annotations, **meta)

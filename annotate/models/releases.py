@@ -64,4 +64,4 @@ class ReleaseItem(models.Model):
         constraints = [models.UniqueConstraint(fields=["release", "position"], name="each_item_once_in_a_release")]
 
     def gold_document(self) -> Document:
-        return self.derived.as_document(self.item, "gold")
+        return self.item.content.with_gold(self.derived.gold, len(self.derived.typed))

@@ -85,7 +85,7 @@ def rule_items(request: HttpRequest, me: Member) -> HttpResponse:
     page = Paginator(shift.examples, 25).get_page(request.GET.get("page"))
     fit, changes = StoredFit.of(study.pk), []
     for row in study.fresh_consensus.filter(position__in=list(page)).select_related("item"):
-        document = row.derived.as_document(row.item, "cleaned")
+        document = row.item.as_document(row.derived.cleaned)
         gold = ItemGold(document, row.derived.rulings, rule_named(study.rule, fit), study.open_vocabulary())
         changes.append((row, *(gold.without(left_out) if left_out else gold.under(rule_named(other, fit)))))
     context = {"comparison": comparison, "shift": shift, "page": page, "changes": changes}
