@@ -7,11 +7,7 @@ from pathlib import Path
 import click
 
 SUITES = ("web", "formats", "cleaning", "recognizers", "priority", "statistics", "agreement", "scoring", "vocabularies")
-ON_REQUEST = (
-    "reviewing",
-    "million",
-    "report",
-)
+ON_REQUEST = ("reviewing", "adjudication", "million", "report")
 
 
 @click.command()
