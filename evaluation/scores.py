@@ -12,7 +12,7 @@ from evaluation.agreement import fields_given
 from evaluation.intervals import Estimate, mean_ratio
 from evaluation.matching import most_pairs, overlapping
 from evaluation.phrase_matching import Judged, Match, judge_phrases
-from evaluation.sameness import standard_ids
+from evaluation.sameness import concepts_named, standard_ids
 from evaluation.scoring.ledger import FOUND, FOUND_MATCHED, GOLD, GOLD_MATCHED, WEAKLY_MATCHED, Counts, Ledger, Sample
 from evaluation.scoring.resampling import ratio_intervals
 from vocabulary.lookup import Vocabulary
@@ -171,7 +171,9 @@ def score_item(
         if level in _ENOUGH:
             tallies[level] = _of_phrases(wanted, found, _ENOUGH[level], weak=weak)
         elif level == "concept":
-            tallies[level] = _one_to_one(concept_sets(sides, vocabulary), _in_both, weak=weak)
+            concepts = concept_sets(sides, vocabulary)
+            concepts[2] |= _listed_concepts(sides[2], vocabulary)
+            tallies[level] = _one_to_one(concepts, _in_both, weak=weak)
         elif level in _DETAILED:
             tallies[level] = _one_to_one([_DETAILED[level](side) for side in sides], _in_both, weak=weak)
         else:
@@ -184,6 +186,12 @@ def concept_sets(sides: Sequence[Sequence[Mention]], vocabulary: Vocabulary | No
     given = [[concept for mention in side if mention.concepts for concept in linked_ids(mention)] for side in sides]
     ids = standard_ids({concept for side in given for concept in side}, vocabulary)
     return [{ids[concept] for concept in side} for side in given]
+
+
+def _listed_concepts(answers: Sequence[Mention], vocabulary: Vocabulary | None) -> set[str]:
+    """Someone who lists gives no ids. Their phrase counts as the concept that it names, as it would in the gold."""
+    named = (concepts_named(phrase, vocabulary) for phrase in {m.text for m in answers if not (m.spans or m.concepts)})
+    return {concepts[0] for concepts in named if len(concepts) == 1}
 
 
 _DETAILED: dict[str, Callable[[Sequence[Mention]], set[Any]]] = {

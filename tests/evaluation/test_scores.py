@@ -69,3 +69,10 @@ def test_mention_and_concept_levels_differ(vocabulary):
 def test_a_level_that_the_gold_cannot_support_is_undefined():
     mention = scores((listed("gout"), [marked(0, 4)]))["mention"]
     assert (mention.f1, mention.undefined) == (None, "The gold has no spans.")
+
+
+def test_a_listed_answer_counts_for_weak_precision_at_the_level_of_concepts(vocabulary):
+    scorer = Scorer(vocabulary)
+    found = [linked("migraine", "X:5"), linked("aspirin", "X:6")]
+    tally = scorer.add(found[:1], found, listed("migraine", "acetylsalicylic acid")).tallies["concept"]
+    assert (tally.precision, tally.weak_precision) == (0.5, 1)
