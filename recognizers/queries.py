@@ -14,11 +14,28 @@ LONGEST_QUERY = 300
 _SUBJECT_FIELDS = (
     r"ti|tiab|ab|tw|mh|majr|sh|nm|ot|all(?: fields)?|title(?:/abstract)?|text words?|mesh[a-z ]*|subheading"
 )
-_OTHER_FIELDS = (
-    r"1?au|auth|[fl]au|(?:first |last |full )?author(?: name)?|ad|affiliation|ta|jour|journal|la|language|pt|ptyp"
-    r"|publication type|[pem]dat|dp|vi|volume|ip|issue|pg|page|uid|pmid|sb|filter"
-)
-_TAG = re.compile(rf"\[ ?(?:(?:{_SUBJECT_FIELDS})(?::noexp)?|({_OTHER_FIELDS})) ?\]", re.IGNORECASE)
+_OTHER_FIELDS = {
+    "author": r"1?au|auth|lau|(?:first |last )?author(?: name)?",
+    "full_name": r"fau|full author(?: name)?",
+    "title": r"ad|affiliation|ta|jour|journal",
+    "kind": r"pt|ptyp|publication type",
+    "word": r"la|language|[pem]dat|dp|vi|volume|ip|issue|pg|page|uid|pmid|sb|filter",
+}
+_NAMED_FIELDS = "|".join(f"(?P<{kind}>{fields})" for kind, fields in _OTHER_FIELDS.items())
+_TAG = re.compile(rf"\[ ?(?:(?:{_SUBJECT_FIELDS})(?::noexp)?|{_NAMED_FIELDS}) ?\]", re.IGNORECASE)
+_PARTICLES = r"(?:(?i:van|von|de[lnr]?|d[aiu]|l[ae])\s+){0,3}"
+_INITIALS = r"(?:\s+(?:[^\W\d]{1,2}|[A-Z]{3}|(?:\w[.-]){1,3}\w?|2nd|3rd)){0,3}"
+# How much of what comes before a tag is its term. Only a capital can show where a title begins.
+_TERMS = {
+    kind: re.compile(rf"(?<!\S)(?:{term})$")
+    for kind, term in {
+        "author": rf"[A-Z]{{2}} [A-Z][a-z]\S+|{_PARTICLES}\S+{_INITIALS}",
+        "full_name": rf"{_PARTICLES}(?:\S+\s+)?\S+{_INITIALS}",
+        "title": r"[A-Z].*",
+        "kind": r"(?:(?i:case|clinical|comparative|controlled|meta|practice|randomi[sz]ed|systematic)\s+){0,3}\S+",
+        "word": r"\S+",
+    }.items()
+}
 _OPERATOR = re.compile(r"\b(?:AND|OR|NOT)\b")
 _TERM_BOUNDARY = re.compile(rf"{_OPERATOR.pattern}|[()\]\n]")
 # "Rouse MS" and "VP Lehto". Three capitals are more often an acronym than initials.
@@ -51,7 +68,7 @@ def without_citations(text: str, is_name: Callable[[str], object]) -> str:
     spans: list[tuple[int, int]] = []
     free = 0
     for tag in _TAG.finditer(text) if "[" in text else ():
-        spans.append((_term_start(text, free, tag.start()) if tag[1] else tag.start(), tag.end()))
+        spans.append((_term_start(text, free, tag.start(), tag.lastgroup) if tag.lastgroup else tag.start(), tag.end()))
         free = tag.end()
     if len(text) <= LONGEST_QUERY:
         if ":" in text or "(" in text:
@@ -83,10 +100,12 @@ def _journal(text: str, end: int) -> tuple[int, int] | None:
     return (start, end) if len(text[start:end].split()) <= _LONGEST_JOURNAL else None
 
 
-def _term_start(text: str, free: int, tag: int) -> int:
-    """A tag governs the quotation before it, or else all that follows the last operator."""
+def _term_start(text: str, free: int, tag: int, kind: str) -> int:
+    """A tag governs the quotation before it, or else a term of its kind that follows the last operator."""
     free = max(free, tag - LONGEST_QUERY)
     before = text[free:tag].rstrip()
     if before.endswith('"') and (opening := before.rfind('"', 0, -1)) >= 0:
         return free + opening
-    return free + max((found.end() for found in _TERM_BOUNDARY.finditer(before)), default=0)
+    start = max((found.end() for found in _TERM_BOUNDARY.finditer(before)), default=0)
+    term = _TERMS[kind].search(before[start:])
+    return free + start + (term.start() if term else 0)

@@ -89,3 +89,25 @@ def test_an_acronym_that_can_be_no_word_may_be_in_lower_case(found):
 def test_in_a_text_of_capitals_all_is_only_a_word(vocabulary, name):
     recognize = make_recognizer(name, vocabulary).recognize
     assert [[m.text for m in recognize(text)] for text in ("MI IN ALL PATIENTS", "ALL")] == [["MI"], ["ALL"]]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "2005[dp]",
+        "2003:2005 [dp]",
+        "review[pt]",
+        "randomized controlled trial[pt]",
+        "english[la]",
+        "smith[au]",
+        "Smith J[au]",
+        "cancer ms [au]",
+        "van der Cancer, M.S.[au]",
+        "Cancer MS Jr[Author]",
+        "MS Okafor[au]",
+        "Cancer Mary[fau]",
+        "Breast Cancer Res[ta]",
+    ],
+)
+def test_a_tag_takes_only_its_own_term(found, rest):
+    assert found(f"colon cancer {rest}") == [("colon cancer", "colon")]
