@@ -1,6 +1,7 @@
 """The 2009 paper's adjustments. They only ever remove from a recognizer's output, so trying others needs no new run."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from msgspec import Struct
@@ -12,6 +13,9 @@ from corpus.identifiers import linked_ids, parse_id
 from corpus.words import name_key
 from vocabulary.lookup import Vocabulary
 from vocabulary.subsets import chosen_types
+
+_BETWEEN_CONJUNCTS = re.compile(r"[,/]|\b(?:and|or)\b", re.IGNORECASE)
+_LONGEST_COORDINATION = 500
 
 
 class Adjustments(Struct, frozen=True, omit_defaults=True):
@@ -65,23 +69,24 @@ class Adjuster:
         """Why this concept of the mention does not pass, or "" if it does."""
         if self._threshold and self._is_low(mention):
             return "below the threshold"
-        return self._link_objection(mention.text, concept) if concept else ""
+        return self._link_objection(mention.text, concept, len(linked_ids(mention)) > 1) if concept else ""
 
     def _is_low(self, mention: Mention) -> bool:
         return mention.score is not None and mention.score < self._threshold
 
     def _with_passing_links(self, mention: Mention) -> Mention | None:
         linked = linked_ids(mention)
-        passing = [concept for concept in linked if not self._link_objection(mention.text, concept)]
+        passing = [concept for concept in linked if not self._link_objection(mention.text, concept, len(linked) > 1)]
         if passing == linked:
             return mention
         return replace(mention, concepts=tuple(passing)) if passing else None
 
-    def _objection_to_link(self, words: str, concept_id: str) -> str:
+    def _objection_to_link(self, words: str, concept_id: str, is_one_of_several: bool) -> str:
         standard = self._standard(concept_id)
         if standard in self._blocked:
             return "a blocked concept"
-        if (name_key(words), standard) in self._pairs:
+        keys = [name_key(words), *(_conjunct_keys(words) if is_one_of_several and self._pairs else ())]
+        if any((key, standard) in self._pairs for key in keys):
             return "a blocked pair"
         # A concept that the vocabulary lacks has nothing to be judged by.
         if not self._vocabulary or not (concept := self._vocabulary.with_id(concept_id)):
@@ -95,3 +100,16 @@ class Adjuster:
     def _standard(self, concept_id: str) -> str:
         concept = self._vocabulary and self._vocabulary.with_id(concept_id)
         return concept.id if concept else parse_id(concept_id)[1]
+
+
+def _conjunct_keys(words: str) -> Iterator[str]:
+    """What coordinated words may stand for: each part with an end of the last, or with a beginning of the first."""
+    pieces = _BETWEEN_CONJUNCTS.split(words) if _BETWEEN_CONJUNCTS.search(words) else words.split("-")
+    parts = [part for piece in pieces if (part := name_key(piece).split())]
+    if len(parts) < 2 or len(words) > _LONGEST_COORDINATION:
+        return
+    first, last = parts[0], parts[-1]
+    phrases = [first, last]
+    phrases += [part + last[start:] for part in parts[:-1] for start in range(1, len(last))]
+    phrases += [first[:end] + part for part in parts[1:] for end in range(1, len(first))]
+    yield from (" ".join(phrase) + " " for phrase in phrases)

@@ -1,3 +1,5 @@
+import pytest
+
 from corpus.documents import Mention
 from vocabulary.adjustments import Adjuster, Adjustments
 
@@ -23,3 +25,27 @@ def test_ids_are_the_same_with_or_without_a_prefix():
 def test_types_cannot_judge_what_the_vocabulary_lacks(vocabulary):
     mentions = [Mention("a", concepts=("X:6",)), Mention("b", concepts=("C0000001",)), Mention("c")]
     assert Adjuster(Adjustments(types=("-Drug",)), vocabulary).passing(mentions) == mentions[1:]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "is_blocked"),
+    [
+        ("Breast and ovarian cancer", "ovarian cancer", True),
+        ("Breast and/or ovarian cancers", "breast cancer", True),
+        ("lung, colon, and breast cancer", "colon cancer", True),
+        ("breast-ovarian cancer", "breast cancer", True),
+        ("hepatitis B or C", "hepatitis C", True),
+        ("cancer of the breast and ovary", "cancer of the ovary", True),
+        ("Breast and ovarian cancer", "cancer", False),
+        ("Breast and ovarian cancer", "ovarian carcinoma", False),
+    ],
+)
+def test_a_blocked_pair_reaches_into_a_coordination(text, name, is_blocked):
+    adjuster, both = Adjuster(Adjustments(blocked_pairs=((name, "2"),)), None), Mention(text, concepts=("1", "2"))
+    assert adjuster.passing([both])[0].concepts == (("1",) if is_blocked else ("1", "2"))
+    assert bool(adjuster.objection(both, "2")) == is_blocked
+
+
+def test_one_name_with_a_conjunction_is_no_coordination():
+    mentions = [Mention("head and neck cancer", concepts=("1",))]
+    assert Adjuster(Adjustments(blocked_pairs=(("neck cancer", "1"),)), None).passing(mentions) == mentions
