@@ -1,7 +1,10 @@
+import re
+from functools import cached_property
 from itertools import accumulate
 
 from corpus.documents import Span
 from corpus.words import WORD, name_form
+from recognizers.english import CLOSED_CLASS
 
 
 class Words:
@@ -27,8 +30,31 @@ class Words:
         return start, end + unclosed
 
     def is_joined(self, place: int) -> bool:
-        """Whether there is a word here, with only spacing or a hyphen between it and a word before."""
-        return 0 < place < len(self.forms) and self.gaps[place].strip() in _HYPHENS and self.gaps[place].count("\n") < 2
+        """Whether there is a word here, with only spacing, a hyphen or a formula's mark between it and one before."""
+        if not 0 < place < len(self.forms):
+            return False
+        gap = self.gaps[place]
+        return gap.count("\n") < 2 if gap.strip() in _HYPHENS else self.is_in_a_formula(place)
+
+    def is_in_a_formula(self, place: int) -> bool:
+        """Whether the gap before this word lies inside a chemical's name."""
+        is_tight = place > 0 and self.gaps[place][-1:] != " "
+        return is_tight and _IN_A_FORMULA.match(self.text, self.ends[place - 1]) is not None
+
+    def goes_on(self, place: int) -> bool:
+        """Whether the phrase before this place has a further word here."""
+        return self.is_joined(place) and self.forms[place] not in CLOSED_CLASS
+
+    @cached_property
+    def has_capitals(self) -> bool:
+        """Besides its first letter."""
+        return not self.text[1:].islower()
 
 
 _HYPHENS = frozenset({"", "-", "‐", "‑", "–"})
+# The marks of "2,4-dinitrophenol", "N,N-dimethyl", "2',3'-dideoxy" and "benzo(a)pyrene".
+_IN_A_FORMULA = re.compile(
+    r"""(?: (?<=\d) | (?<=\b[^\W\d]) ) (?: ['′’]*, (?= \d | [^\W\d]\b ) | ['′’]+- (?=\w) )
+    | [(\[] (?= \w{1,2} [)\]] [a-z] ) | (?: (?<=\w[(\[]\w) | (?<=\w[(\[]\w\w) ) [)\]] (?=[a-z])""",
+    re.VERBOSE,
+)

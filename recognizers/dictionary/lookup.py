@@ -7,6 +7,7 @@ from itertools import compress, count, repeat
 from operator import is_not
 
 from recognizers.abbreviations import Definition
+from recognizers.accidents import is_an_accident
 from recognizers.dictionary.automaton import Automaton, State
 from recognizers.english import CLOSED_CLASS, EMPTY_HEADS, looks_like_a_condition
 from recognizers.matches import Match
@@ -47,7 +48,8 @@ class Lookup:
                 state = state[forms[after]]
                 after += 1
             for after, state in reversed(reached):
-                if match := self._match_at(words, first, after, state, asides):
+                match = self._match_at(words, first, after, state, asides)
+                if match and not is_an_accident(words, first, after, self._names):
                     yield match
                     free = after
                     break
@@ -68,7 +70,7 @@ class Lookup:
         for found in _POSSESSIVE.finditer(words.text):
             after = bisect_left(words.starts, found.start())
             if after and words.ends[after - 1] == found.end():
-                goes_on = words.is_joined(after) and words.forms[after] not in CLOSED_CLASS
+                goes_on = words.goes_on(after)
                 keys = [(DERIVATION, f"{words.forms[after - 1]} {head} ") for head in EMPTY_HEADS if not goes_on]
                 if match := self._first_named(keys, words.written[after - 1], after - 1, after):
                     yield match

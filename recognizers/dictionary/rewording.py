@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from recognizers.accidents import is_in_a_compound, may_be_an_article
 from recognizers.dictionary.lookup import Lookup
-from recognizers.english import CLOSED_CLASS, CONJUNCTIONS
+from recognizers.english import CONJUNCTIONS
 from recognizers.matches import Match
 from recognizers.words import Words
 
@@ -19,7 +20,7 @@ def turned_round(words: Words, lookup: Lookup) -> Iterator[Match]:
             continue
         first = after = of + 1 + (forms[of + 1] == "the")
         longest = None
-        while after - first < _LONGEST_PART and words.is_joined(after) and forms[after] not in CLOSED_CLASS:
+        while after - first < _LONGEST_PART and words.goes_on(after):
             after += 1
             if not lookup.begins_a_name(forms[first:after]):
                 break
@@ -78,9 +79,10 @@ def continued(words: Words, match: Match, lookup: Lookup) -> Match:
 
 
 def _begins_its_own(words: Words, place: int, lookup: Lookup) -> bool:
-    """It is a name by itself, or begins one with the next word."""
-    goes_on = words.is_joined(place + 1) and words.forms[place + 1] not in CLOSED_CLASS
-    is_a_beginning = goes_on and lookup.begins_a_name(words.forms[place : place + 2])
+    """It is a name by itself, or begins one with the next word, or belongs to that word."""
+    if may_be_an_article(words, place) or is_in_a_compound(words, place):
+        return True
+    is_a_beginning = words.goes_on(place + 1) and lookup.begins_a_name(words.forms[place : place + 2])
     return is_a_beginning or lookup.reworded(words, [place], place, place + 1) is not None
 
 

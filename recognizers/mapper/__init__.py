@@ -47,7 +47,7 @@ class Mapper:
         words = Words(phrase)
         whole = as_one_phrase(words)
         matches = self._matches(words, [self._analyse(words, whole, {})]) if whole else []
-        return mentions_of(phrase, words, sorted(matches, key=lambda match: -match.score), [])
+        return _each_once(mentions_of(phrase, words, sorted(matches, key=lambda match: -match.score), []))
 
     def candidates(self, phrase: str) -> list[Candidate]:
         """Every name that such a text may hold, best first."""
@@ -65,7 +65,7 @@ class Mapper:
         self, text: str, words: Words, defined: list[Definition], analyses: Iterable[_Analysis]
     ) -> list[Mention]:
         matches = with_abbreviations(words, self._matches(words, analyses), defined, self._names)
-        return mentions_of(text, words, matches, defined)
+        return _each_once(mentions_of(text, words, matches, defined))
 
     def _read(self, text: str) -> tuple[Words, list[Definition], Iterable[_Analysis]]:
         words = Words(without_citations(text, self._names.is_name))
@@ -85,6 +85,16 @@ class Mapper:
 
     def _winners(self, analysis: _Analysis) -> list[Group]:
         return analysis.mappings[0].groups if analysis.mappings and self._top_ranked_only else analysis.groups
+
+
+def _each_once(mentions: list[Mention]) -> list[Mention]:
+    """A concept's names may differ only in function words, and so give the same mention. The best stays."""
+    best: dict[object, Mention] = {}
+    for mention in mentions:
+        key = (mention.spans, mention.concepts)
+        if key not in best or (mention.score or 0) > (best[key].score or 0):
+            best[key] = mention
+    return list(best.values())
 
 
 def _match(words: Words, phrase: Phrase, group: Group) -> Match:

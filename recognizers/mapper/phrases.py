@@ -113,6 +113,8 @@ def _is_outside(words: Words, place: int) -> bool:
     if "-" in (words.gaps[place], words.gaps[place + 1]):
         return False
     if form in CLOSED_CLASS:
+        if words.is_in_a_formula(place):
+            return False
         # "Hepatitis A", "type I" and "AS" are no function words.
         return not (words.written[place].isupper() and (len(form) > 1 or words.is_joined(place)))
     if form.endswith("ed") and len(form) > 4:

@@ -9,6 +9,7 @@ from corpus.documents import Mention
 from corpus.identifiers import NOT_IN_VOCABULARY
 from corpus.traces import Fate, Trace, TracedCandidate, TracedPhrase
 from recognizers.abbreviations import Definition, definitions
+from recognizers.accidents import is_an_accident
 from recognizers.explaining import Explainer
 from recognizers.mapper import Mapper
 from recognizers.mapper.candidates import Candidate
@@ -63,6 +64,8 @@ class Priority:
 
         def is_name(places: range) -> bool:
             """A short one must have the case of a vocabulary's name, and one with marks its marks."""
+            if is_an_accident(words, places.start, places.stop, self._names):
+                return False
             key, phrase = key_of(words.forms, places), words.quote(places.start, places.stop)
             is_plain = is_long_enough(key) and all(map(words.is_joined, places[1:]))
             return bool((is_plain or self._names.concepts(key, phrase)) and self._link(phrase).concepts)

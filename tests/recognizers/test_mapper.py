@@ -101,3 +101,18 @@ def test_a_given_phrase_is_linked_whole_and_best_first(clinic):
 def test_an_endless_phrase_is_cut_into_pieces(clinic):
     text = "colon cancer " * 60
     assert [len(text[slice(*phrase.span)].split()) for phrase in Mapper(clinic).trace(text).phrases] == [12] * 10
+
+
+def test_names_that_differ_in_function_words_give_one_mention(tmp_path):
+    names = "id,name,synonyms\n1,Breast cancer,Cancer of breast|Cancer of the breast"
+    mapper = Mapper(vocabulary_of(tmp_path, names), top_ranked_only=False)
+    text = "cancer of the breast"
+    assert scored(mapper.recognize(text)) == scored(mapper.link(text)) == [(text, "1", 1)]
+
+
+@pytest.mark.parametrize(
+    "name", ["2,4-dinitrophenol", "1,2-dichloroethane", "N,N-dimethylamine", "2',3'-dideoxyinosine", "benzo(a)pyrene"]
+)
+def test_the_marks_inside_a_chemical_name_do_not_end_a_phrase(tmp_path, name):
+    vocabulary = vocabulary_of(tmp_path, f'id,name\n1,"{name}"\n2,Dinitrophenol\n3,Pyrene')
+    assert scored(Mapper(vocabulary).recognize(f"On day 2, {name} was given")) == [(name, "1", 1)]
