@@ -7,7 +7,7 @@ from itertools import compress, count, repeat
 from operator import is_not
 
 from recognizers.abbreviations import Definition
-from recognizers.accidents import is_an_accident
+from recognizers.dictionary.accidents import is_an_accident
 from recognizers.dictionary.automaton import Automaton, State
 from recognizers.english import CLOSED_CLASS, EMPTY_HEADS, looks_like_a_condition
 from recognizers.matches import Match

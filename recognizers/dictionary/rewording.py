@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from recognizers.accidents import is_in_a_compound, may_be_an_article
+from recognizers.dictionary.accidents import is_in_a_compound, may_be_an_article
 from recognizers.dictionary.lookup import Lookup
 from recognizers.english import CONJUNCTIONS
 from recognizers.matches import Match

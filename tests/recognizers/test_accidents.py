@@ -1,8 +1,6 @@
 import pytest
 
 from recognizers import make_recognizer
-from recognizers.priority.recognizer import Priority
-from recognizers.priority.training import train
 from tests.builders import MEDICINE, vocabulary_of
 
 _NAMES = """renal,"Hypertension, Renal",,Disease
@@ -19,13 +17,8 @@ vitamin,Vitamin A,,Disease
 
 
 @pytest.fixture(scope="module")
-def names(tmp_path_factory):
-    return vocabulary_of(tmp_path_factory.mktemp("names"), MEDICINE + _NAMES, types=("Disease",))
-
-
-@pytest.fixture(scope="module", params=["dictionary", "priority"])
-def recognizer(request, names):
-    return Priority(names, train(names)) if request.param == "priority" else make_recognizer(request.param, names)
+def recognizer(tmp_path_factory):
+    return make_recognizer("dictionary", vocabulary_of(tmp_path_factory.mktemp("names"), MEDICINE + _NAMES))
 
 
 def concepts(recognizer, text):
@@ -77,5 +70,5 @@ def test_an_article_is_not_the_letter_of_a_name(recognizer, text, expected):
         ("Hepatitis B or C. Both are common.", "b c"),
     ],
 )
-def test_a_letter_that_belongs_to_the_next_word_is_not_coordinated(names, text, expected):
-    assert concepts(make_recognizer("dictionary", names), text) == expected
+def test_a_letter_that_belongs_to_the_next_word_is_not_coordinated(recognizer, text, expected):
+    assert concepts(recognizer, text) == expected
