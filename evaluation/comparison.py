@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from corpus.copies import attached, is_copy
 from corpus.documents import FAILURE, Document, Mention
 from corpus.errors import InputError, excerpt
+from corpus.formats.metamap.model import ANNOTATOR
+from corpus.formats.metamap.writing import UNREADABLE, is_unreadable
 from corpus.seen import TRAINED_ON, Seen
 from corpus.traces import trace_in
 from evaluation.exposure import exposed
@@ -39,8 +41,9 @@ def line_up(
     within_subset = Adjuster(Adjustments(), vocabulary).passing
     outputs: dict[str, Output] = {}
     misplaced: list[str] = []
-    unscored = 0
+    unscored, is_metamap = 0, False
     for document in system:
+        is_metamap |= ANNOTATOR in document.annotations
         if not (item := wanted.pop(document.id, None)):
             unscored += 1
         elif cause := document.meta.get(FAILURE):
@@ -53,6 +56,8 @@ def line_up(
         raise InputError("it has no item with the id of an annotated gold item.")
     if all(output.failure for output in outputs.values()):
         raise InputError("the recognizer failed on every annotated gold item.")
+    for key in [key for key, item in wanted.items() if is_metamap and is_unreadable(item.text)]:
+        outputs[wanted.pop(key).id] = Output(failure=UNREADABLE)
     outputs |= dict.fromkeys(wanted, Output())
     if seen:
         outputs = {key: exposed(output, gold[key], only_answer(gold[key]), seen) for key, output in outputs.items()}

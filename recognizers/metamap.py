@@ -11,12 +11,13 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from corpus.copies import ascii_copy, attached, is_copy
+from corpus.copies import attached, is_copy
 from corpus.documents import Document, Mention
 from corpus.errors import InputError
 from corpus.files import Source
 from corpus.formats.metamap import as_xml
 from corpus.formats.metamap.model import ANNOTATOR
+from corpus.formats.metamap.writing import UNREADABLE, line_of
 from corpus.traces import trace_in
 from recognizers.interface import Method, Outcome, Switch, failed
 from vocabulary.lookup import Vocabulary
@@ -48,10 +49,10 @@ class MetaMap:
     def outcomes(self, texts: Iterable[str]) -> Iterator[Outcome]:
         waiting = iter(texts)
         while batch := list(islice(waiting, _TEXTS_TOGETHER)):
-            lines = {str(number): line for number, text in enumerate(batch, 1) if (line := ascii_copy(text)[0])}
+            lines = {str(number): line for number, text in enumerate(batch, 1) if (line := line_of(text))}
             answers = self._answers(lines)
             for number, text in enumerate(batch, 1):
-                answer = answers.get(str(number), "it has no letter that MetaMap can read")
+                answer = answers.get(str(number), UNREADABLE)
                 yield failed(answer) if isinstance(answer, str) else _outcome(answer, text)
 
     def _answers(self, lines: dict[str, str]) -> dict[str, Document | str]:

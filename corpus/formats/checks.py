@@ -18,6 +18,8 @@ Record = tuple[int, Document]
 WITHOUT_A_SPAN = "mentions without a span"
 ANY_MENTION = "mentions"
 OVERLAPPING = "mentions that overlap another"
+# What MetaMap's input cannot hold.
+WHOLE_ITEMS = "texts with no Latin or Greek letter"
 SPLIT_NAMES = {"training": "train", "development": "dev", "devel": "dev", "validation": "dev", "val": "dev"}
 SPLIT_NAMES |= {"testing": "test", "train": "train", "dev": "dev", "test": "test"}
 # What the readers call an annotator whom the file does not name.

@@ -15,7 +15,7 @@ from annotate.rendering.blocks import Section
 from corpus.documents import Document
 from corpus.errors import InputError
 from corpus.files import check_writable, replacing
-from corpus.formats.checks import mentions_lost
+from corpus.formats.checks import WHOLE_ITEMS, mentions_lost
 from corpus.formats.trace_lines import trace_line
 from corpus.formats.writing import EVERY_WRITER, write_documents
 from corpus.traces import Trace
@@ -59,8 +59,8 @@ def write_corpus(documents: Iterable[Document], out: Path, to: str | None) -> No
     left_out = write_documents(counted(), out, to)
     for kind, count in left_out.items():
         click.echo(f"Note: this format cannot hold {kind}: {count:,} left out.", err=True)
-    mentions = counts["mentions"] - mentions_lost(left_out)
-    click.echo(f"Wrote {counts['items']:,} item(s) and {mentions:,} mention(s) to {out}.", err=True)
+    items, mentions = counts["items"] - left_out[WHOLE_ITEMS], counts["mentions"] - mentions_lost(left_out)
+    click.echo(f"Wrote {items:,} item(s) and {mentions:,} mention(s) to {out}.", err=True)
 
 
 def check_further_output(path: Path, option: str) -> None:

@@ -80,3 +80,18 @@ def test_convert_sets_the_traces_aside(goldsmith, reference, tmp_path):
     assert (read(tmp_path / "run.jsonl")[0].meta, json.loads((tmp_path / "why.jsonl").read_text())["id"]) == ({}, "1")
     refusal = goldsmith("convert", samples / "anaphylaxis.mmi", "--out", "b.jsonl", "--traces", "c.jsonl", status=1)
     assert ("no traces" in refusal.stderr, list(tmp_path.glob("[bc].*"))) == (True, [])
+
+
+@pytest.mark.parametrize("form", ["xml", "mmi"])
+def test_an_item_that_its_input_cannot_hold_is_a_failure_and_no_miss(goldsmith, reference, tmp_path, form):
+    texts = {"MP:000345": "Lung Cancer", "2": "肺癌", "3": "рак, 2005", "4": "gout"}
+    marks = {"g": [{"spans": [[0, 2]], "concepts": ["C0242379"]}]}
+    items = [{"id": key, "text": text, "annotations": marks} for key, text in texts.items()]
+    file_of(tmp_path, "gold.jsonl", "\n".join(map(json.dumps, items)))
+    assert "Wrote 2 item(s)" in goldsmith("convert", "gold.jsonl", "--out", "input.sldi").stderr
+    assert (tmp_path / "input.sldi").read_text() == "MP:000345|Lung Cancer\n4|gout\n"
+    line = 'MP:000345|MMI|5.18|Lung Cancer|C0242379|[neop]|["Lung Cancer"-tx-1-"Lung Cancer"-noun-0]|TX|0/11|'
+    real = reference / "samples/metamap/mm2008-noformat-medline-input.xml"
+    output = real if form == "xml" else file_of(tmp_path, "out.mmi", line)
+    [system] = goldsmith("score", "gold.jsonl", output, "--json")["systems"]
+    assert (system["failed_items"], system["missing_items"], system["concept"]["recall"]) == (2, 1, 0.5)

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Subquery
 from django.utils import timezone
 
 from annotate.actions.jobs import report_on_latest
@@ -33,6 +33,8 @@ from corpus.documents import FAILURE, Document, Mention
 from corpus.files import Source
 from corpus.formats import jsonl
 from corpus.formats.checks import UNNAMED
+from corpus.formats.metamap.model import ANNOTATOR
+from corpus.formats.metamap.writing import UNREADABLE, is_unreadable
 from corpus.traces import trace_in
 from recognizers.interface import Outcome, failed
 from vocabulary.clusters import clusters_in
@@ -219,9 +221,11 @@ class Output(_Annotations):
         # Its subset filters an imported run as it does our own.
         self._run.vocabulary = self.study.vocabulary
         self._adjuster = self._run.make_adjuster()
+        self._is_metamap = False
 
     def add(self, batch: list[Arrival]) -> None:
         self._documents = {arrival.position: arrival.document for arrival in batch}
+        self._is_metamap |= any(ANNOTATOR in arrival.document.annotations for arrival in batch)
         super().add(batch)
 
     def is_annotated(self, document: Document) -> bool:
@@ -241,9 +245,19 @@ class Output(_Annotations):
         with self.attempt.writing():
             insert_rows(RunItem, rows)
 
+    def finish(self) -> None:
+        """MetaMap was never given the items that its input file cannot hold."""
+        lacking = self.study.items.filter(~Exists(self._run.rows.filter(position=OuterRef("position"))))
+        values = RunItem.values_of(failed(UNREADABLE), []) | {"run_id": self._run.pk}
+        for items in in_batches(lacking) if self._is_metamap else ():
+            unread = [item for item in items if is_unreadable(item.text)]
+            self.counts.update(failed=len(unread), unreadable=len(unread))
+            with self.attempt.writing():
+                insert_rows(RunItem, [values | {"item_id": item.pk, "position": item.position} for item in unread])
+
     def publish(self, new_items: int) -> str:
         made, run, study = super().publish(new_items), self._run, lock_study(self.study.pk)
-        if lacking := study.item_count - self.counts["items"]:
+        if lacking := study.item_count - self.counts["items"] - self.counts["unreadable"]:
             self.source.note(f"it lacks {lacking:,} of the study's items. They count as items where nothing was found.")
         run.number, run.finished_at = next_number(study.runs), timezone.now()
         run.recognizer = self.result.author or min(self.names)[:100]
