@@ -49,3 +49,19 @@ def test_its_input_goes_out_and_its_output_comes_back_as_a_run_with_a_trace(me, 
     page(me, "adjust_run", 1, threshold="0", blocked="C0684249")
     assert [run.mention_count for run in me.study.finished_runs] == [1, 2]
     assert "held back: a blocked concept" in page(me, "run_item", 2, 1)
+
+
+def test_an_item_that_its_input_cannot_hold_comes_back_as_a_failure(me, reference):
+    scenes.add_texts(me, json.dumps({"id": "zh-1", "text": "肺癌"}), "more.jsonl")
+    upload = scenes.upload(me, (reference / "samples/metamap/mm2008-noformat-medline-input.xml").read_bytes(), "out")
+    page(me, "preview", upload.pk, becomes="run")
+    assert me.study.runs.get().failed_count == 1
+    assert "no letter that MetaMap can read" in page(me, "run_item", 1, 3)
+    assert "Item 3 · zh-1" in page(me, "run", 1)
+    assert "Item 3 · zh-1" in page(me, "run_item", 1, 3)
+
+
+def test_upload_output_leads_to_an_open_form(me):
+    address = reverse("texts", args=[me.study_id]) + "?add=1"
+    assert f'href="{address}">Upload output' in page(me, "runs")
+    assert '<details class="card" open>' in scenes.text_of(scenes.browser_of(me).get(address))
