@@ -24,7 +24,8 @@ _OTHER_FIELDS = {
 _NAMED_FIELDS = "|".join(f"(?P<{kind}>{fields})" for kind, fields in _OTHER_FIELDS.items())
 _TAG = re.compile(rf"\[ ?(?:(?:{_SUBJECT_FIELDS})(?::noexp)?|{_NAMED_FIELDS}) ?\]", re.IGNORECASE)
 _PARTICLES = r"(?:(?i:van|von|de[lnr]?|d[aiu]|l[ae])\s+){0,3}"
-_INITIALS = r"(?:\s+(?:[^\W\d]{1,2}|[A-Z]{3}|(?:\w[.-]){1,3}\w?|2nd|3rd)){0,3}"
+# "Wu" is a surname, but "wu" cannot be told from the initials of "obrien ke".
+_INITIALS = r"(?:(?:\s+[^\W\d]\.?){1,3}|\s+(?:[a-z]{2}|[A-Z]{2,3}|(?:\w[.-]){1,3}\w?))?(?:\s+(?i:[js]r\.?|2nd|3rd))?"
 # How much of what comes before a tag is its term. Only a capital can show where a title begins.
 _TERMS = {
     kind: re.compile(rf"(?<!\S)(?:{term})$")

@@ -101,6 +101,8 @@ def test_in_a_text_of_capitals_all_is_only_a_word(vocabulary, name):
         "english[la]",
         "smith[au]",
         "Smith J[au]",
+        "Wu[au]",
+        "li x[au]",
         "cancer ms [au]",
         "van der Cancer, M.S.[au]",
         "Cancer MS Jr[Author]",
