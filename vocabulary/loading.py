@@ -7,11 +7,32 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from corpus.errors import InputError
 from corpus.files import Notes, Source, replacing
+from vocabulary.clusters import check_clusters
 from vocabulary.compiled.layout import FORMAT_VERSION, MAGIC, Header
+from vocabulary.lookup import Vocabulary
+from vocabulary.overlays import NOTHING_ADDED, read_overlay
 from vocabulary.reading import Reading, Selection, Watcher, unwatched
+from vocabulary.subsets import WHOLE, Subset
 
 _LARGEST_HASHED = 64_000_000
+
+
+def open_vocabulary(
+    path: Path | str,
+    subset: Subset = WHOLE,
+    overlay: Path | str | None = None,
+    *,
+    notes: Notes | None = None,
+    watch: Watcher = unwatched,
+) -> Vocabulary:
+    for given in (given for given in (path, overlay) if given is not None and not Path(given).exists()):
+        raise InputError(f"There is no file {given}.")
+    added = read_overlay(Source(Path(overlay), notes=notes or Notes())) if overlay else NOTHING_ADDED
+    vocabulary = Vocabulary(compiled_path(Path(path), notes, watch), subset, added)
+    check_clusters(added.clusters, vocabulary)
+    return vocabulary
 
 
 def build_vocabulary(

@@ -9,7 +9,7 @@ from tqdm import tqdm
 from corpus.errors import InputError
 from corpus.files import Source, replacing
 from goldsmith.commands import inputs, outputs
-from goldsmith.commands.vocabulary_options import open_vocabulary, vocabulary_options
+from goldsmith.commands.vocabulary_options import open_with_notes, vocabulary_options
 from recognizers.priority.reports import PUBLISHED, Report
 from recognizers.priority.review import read_review, write_review
 from vocabulary.lookup import Vocabulary
@@ -72,7 +72,7 @@ def priority(
         inputs.print_notes(source.notes)
     model = train(
         vocabulary,
-        negatives=open_vocabulary(negatives) if negatives else None,
+        negatives=open_with_notes(negatives) if negatives else None,
         corpora=[(path.name, inputs.read_input(path, label)) for path in corpus],
         label=label or "",
         verdicts=verdicts,

@@ -8,13 +8,11 @@ from typing import Any
 import click
 
 from corpus.errors import InputError
-from corpus.files import Notes, Source
+from corpus.files import Notes
 from goldsmith.commands.inputs import EXISTING_FILE, EXISTING_PATH, print_notes, with_progress
-from vocabulary.clusters import check_clusters
 from vocabulary.concepts import Concept
-from vocabulary.loading import compiled_path
+from vocabulary.loading import open_vocabulary
 from vocabulary.lookup import Vocabulary
-from vocabulary.overlays import NOTHING_ADDED, read_overlay
 from vocabulary.subsets import WHOLE, Subset
 
 _Command = Callable[..., None]
@@ -53,7 +51,7 @@ def vocabulary_options(*, required: bool = False, as_argument: bool = False) -> 
                 raise InputError(
                     "--types, --sources, --branch and --overlay change a vocabulary. Name one with --vocab."
                 )
-            command(vocabulary=open_vocabulary(vocab, subset, overlay) if vocab else None, **given)
+            command(vocabulary=open_with_notes(vocab, subset, overlay) if vocab else None, **given)
 
         decorated: _Command = opened
         for option in reversed([vocab, *_NARROWING]):
@@ -63,10 +61,7 @@ def vocabulary_options(*, required: bool = False, as_argument: bool = False) -> 
     return decorate
 
 
-def open_vocabulary(path: Path, subset: Subset = WHOLE, overlay_path: Path | None = None) -> Vocabulary:
-    notes = Notes()
-    overlay = read_overlay(Source(overlay_path, notes=notes)) if overlay_path else NOTHING_ADDED
-    vocabulary = Vocabulary(compiled_path(path, notes, show_progress), subset, overlay)
-    check_clusters(overlay.clusters, vocabulary)
+def open_with_notes(path: Path, subset: Subset = WHOLE, overlay: Path | None = None) -> Vocabulary:
+    vocabulary = open_vocabulary(path, subset, overlay, notes=(notes := Notes()), watch=show_progress)
     print_notes(notes)
     return vocabulary
