@@ -4,6 +4,7 @@ It holds only numbers and text, so reading one runs no code.
 """
 
 import hashlib
+import warnings
 from pathlib import Path
 from typing import Protocol, TypeVar
 
@@ -43,17 +44,34 @@ class _Unwatched:
 UNWATCHED: Progress = _Unwatched()
 
 
+class OtherVocabularyWarning(UserWarning):
+    """A model is used with a vocabulary that it was not trained on."""
+
+
 class VocabularyUsed(Struct, frozen=True):
     digest: str
     origins: list[Origin]
     subset: Subset
     # Concepts that an overlay added or gave names to.
     additions: int
+    overlay_digest: str = ""
 
     @classmethod
     def of(cls, vocabulary: Vocabulary) -> "VocabularyUsed":
         additions = sum(layer.file.header.concepts for layer in vocabulary.layers[:-1])
-        return cls(vocabulary.header.digest, vocabulary.header.origins, vocabulary.subset, additions)
+        overlay = "".join(layer.file.header.digest for layer in vocabulary.layers[:-1])
+        return cls(vocabulary.header.digest, vocabulary.header.origins, vocabulary.subset, additions, overlay)
+
+    def warn_unless_it_is(self, vocabulary: Vocabulary) -> None:
+        given = self.of(vocabulary)
+        differs = {
+            "vocabulary": given.digest != self.digest,
+            "subset": given.subset != self.subset,
+            "overlay": given.overlay_digest != self.overlay_digest,
+        }
+        if parts := " and ".join(filter(differs.__getitem__, differs)):
+            message = f"the model was trained with a different {parts}, and knows only the names that it had then."
+            warnings.warn(message, OtherVocabularyWarning, stacklevel=3)
 
 
 class CorpusUsed(Struct, frozen=True):

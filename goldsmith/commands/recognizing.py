@@ -1,5 +1,6 @@
 """`goldsmith recognize`."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from itertools import tee
 from pathlib import Path
@@ -17,7 +18,7 @@ from goldsmith.commands.vocabulary_options import each_of, vocabulary_options
 from recognizers import RECOGNIZERS, make_recognizer, method_named, methods, recognizer_of
 from recognizers.interface import Outcome
 from recognizers.outcomes import outcomes
-from recognizers.trained import seen_by
+from recognizers.trained import OtherVocabularyWarning, seen_by
 from vocabulary.adjustments import Adjuster, Adjustments, check_adjustments, parse_pair
 from vocabulary.lookup import Vocabulary
 
@@ -61,7 +62,10 @@ def recognize(
     check_adjustments(adjustments, vocabulary)
     adjuster = Adjuster(adjustments, vocabulary)
     options = {option: value for option, value in switches.items() if value is not None}
-    recognizer = make_recognizer(name, vocabulary, options, model)
+    with warnings.catch_warnings(record=True, action="always", category=OtherVocabularyWarning) as caught:
+        recognizer = make_recognizer(name, vocabulary, options, model)
+    for warning in caught:
+        click.echo(f"Warning: {warning.message}", err=True)
     seen = seen_by(model) if model else None
 
     items, ahead = tee(inputs.read_input(path))

@@ -9,7 +9,9 @@ import numpy as np
 from marisa_trie import Trie
 from msgspec import Struct
 
+from corpus.errors import InputError
 from corpus.seen import Seen
+from corpus.words import name_key
 from recognizers.priority import KIND
 from recognizers.priority.calibration import Calibration, Classifier
 from recognizers.priority.formulas import Numbers, prob_and_qual, weights
@@ -67,8 +69,13 @@ class PriorityModel:
     calibration: Calibration
     seen: Seen
 
-    def judge(self, tokens: Sequence[str]) -> Judgement:
-        """Any phrase, as its words' forms."""
+    def judge(self, phrase: str | Sequence[str]) -> Judgement:
+        """Any phrase, or its words, in any case or number."""
+        if not (forms := name_key(phrase if isinstance(phrase, str) else " ".join(phrase)).split()):
+            raise InputError("There is no word to judge.")
+        return self.judge_forms(forms)
+
+    def judge_forms(self, tokens: Sequence[str]) -> Judgement:
         p, q = np.array([self._p_and_q(token) for token in tokens], float).T
         vector = np.array(prob_and_qual(p, q))
         score = self.classifier.score(vector)
@@ -81,7 +88,7 @@ class PriorityModel:
         number = self.tokens.get(token)
         return (self.spelling.p([token])[0], self.unknown_q) if number is None else self.p_and_q[number].tolist()
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path | str) -> None:
         runs, counts, prior = self.spelling
         body = _Body(
             self.report,
@@ -94,11 +101,11 @@ class PriorityModel:
             self.calibration,
             self.seen,
         )
-        write_model(path, Header(KIND, FORMAT_VERSION, self.trained_on), body)
+        write_model(Path(path), Header(KIND, FORMAT_VERSION, self.trained_on), body)
 
     @classmethod
-    def load(cls, path: Path) -> "PriorityModel":
-        header, body = read_model(path, KIND, FORMAT_VERSION, _Body)
+    def load(cls, path: Path | str) -> "PriorityModel":
+        header, body = read_model(path := Path(path), KIND, FORMAT_VERSION, _Body)
         try:
             tokens, *phrases = (Trie().frombytes(content) for content in (body.tokens, *body.phrases))
             p_and_q = np.frombuffer(body.p_and_q, "<f4").reshape(len(tokens), 2)

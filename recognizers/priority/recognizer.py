@@ -9,7 +9,6 @@ from corpus.documents import Mention
 from corpus.identifiers import NOT_IN_VOCABULARY
 from corpus.traces import Fate, Trace, TracedCandidate, TracedPhrase
 from recognizers.abbreviations import Definition, definitions
-from recognizers.accidents import is_an_accident
 from recognizers.explaining import Explainer
 from recognizers.mapper import Mapper
 from recognizers.mapper.candidates import Candidate
@@ -17,8 +16,8 @@ from recognizers.mapper.mappings import best_groups
 from recognizers.mapper.scoring import PERFECT
 from recognizers.matches import Match, mentions_of, with_abbreviations
 from recognizers.names import Names
-from recognizers.priority import finding
-from recognizers.priority.finding import Found
+from recognizers.priority import THRESHOLD, finding
+from recognizers.priority.finding import Found, Rule
 from recognizers.priority.model import Judgement, PriorityModel
 from recognizers.priority.names import is_long_enough, keys_of
 from recognizers.priority.segments import key_of
@@ -37,15 +36,17 @@ class _Phrase(NamedTuple):
     found: Found
     judgement: Judgement
     link: _Link
+    score: float
 
 
 class Priority:
-    """A mention's score is the paper's PMA. The vocabulary only links, and need not be the one that trained."""
+    """A mention's score is the paper's PMA, which the extended model raises to the threshold for the class's names."""
 
     def __init__(self, vocabulary: Vocabulary, model: PriorityModel, *, as_published: bool = False) -> None:
+        model.trained_on.vocabulary.warn_unless_it_is(vocabulary)
         self._names, self._mapper = Names(vocabulary), Mapper(vocabulary)
         self._phrases, self._as_published = model.phrases, as_published
-        self._judge = lru_cache(1 << 16)(model.judge)
+        self._judge = lru_cache(1 << 16)(model.judge_forms)
         self._link = lru_cache(1 << 15)(self._mapped)
 
     def recognize(self, text: str) -> list[Mention]:
@@ -64,8 +65,6 @@ class Priority:
 
         def is_name(places: range) -> bool:
             """A short one must have the case of a vocabulary's name, and one with marks its marks."""
-            if is_an_accident(words, places.start, places.stop, self._names):
-                return False
             key, phrase = key_of(words.forms, places), words.quote(places.start, places.stop)
             is_plain = is_long_enough(key) and all(map(words.is_joined, places[1:]))
             return bool((is_plain or self._names.concepts(key, phrase)) and self._link(phrase).concepts)
@@ -75,9 +74,12 @@ class Priority:
         else:
             found, defined = finding.extended(words, self._phrases, is_name), list(definitions(words))
         forms = tuple(words.forms)
-        phrases = [
-            _Phrase(one, self._judge(forms[one.places.start : one.places.stop]), link(one.places)) for one in found
-        ]
+        phrases = []
+        for one in found:
+            judgement = self._judge(forms[one.places.start : one.places.stop])
+            # "Heart" is mostly anatomy, but the class itself says that heart failure is a disease.
+            lowest = THRESHOLD if one.rule is Rule.NAME and not self._as_published else 0
+            phrases.append(_Phrase(one, judgement, link(one.places), max(judgement.pma, lowest)))
         return words, defined, phrases
 
     def _mapped(self, phrase: str) -> _Link:
@@ -89,7 +91,7 @@ class Priority:
 
     def _mentions(self, text: str, words: Words, defined: list[Definition], phrases: list[_Phrase]) -> list[Mention]:
         matches = sorted(
-            Match(phrase.found.places.start, phrase.found.places.stop, (concepts,), phrase.judgement.pma)
+            Match(phrase.found.places.start, phrase.found.places.stop, (concepts,), phrase.score)
             for phrase in phrases
             if (concepts := phrase.link.concepts)
         )
@@ -111,19 +113,21 @@ class Priority:
 
 
 def _traced(words: Words, phrase: _Phrase) -> TracedPhrase:
-    (places, rule), judgement, (candidates, concepts) = phrase
+    (places, rule), judgement, (candidates, concepts), own_score = phrase
     span = words.span(places.start, places.stop)
     tokens = zip(places, judgement.p, judgement.q, judgement.weights, strict=True)
     shares = "; ".join(f"“{words.written[at]}” p {p:.2f}, q {q:.2f}, weight {w:.2f}" for at, p, q, w in tokens)
+    if own_score > judgement.pma:
+        shares += f". Its PMA is {judgement.pma:.2f}, but a name of the class scores at least {THRESHOLD}"
     reasons = {"prob": judgement.prob, "qual": judgement.qual, "mahalanobis": judgement.mahalanobis}
     traced: dict[str, TracedCandidate] = {}
     for concept, name, _, score in candidates:
         fate, note = (Fate.CHOSEN, f"{rule} {shares}.") if concept in concepts else (Fate.OUTRANKED, "")
         linking = reasons | {"mapper": score.value / PERFECT}
-        traced.setdefault(concept, TracedCandidate(concept, name, (span,), judgement.pma, linking, fate, note))
+        traced.setdefault(concept, TracedCandidate(concept, name, (span,), own_score, linking, fate, note))
     if not traced:
         note = f"{rule} The mapper found no concept for it. {shares}."
-        traced[""] = TracedCandidate(NOT_IN_VOCABULARY, "", (span,), judgement.pma, reasons, Fate.SET_ASIDE, note)
+        traced[""] = TracedCandidate(NOT_IN_VOCABULARY, "", (span,), own_score, reasons, Fate.SET_ASIDE, note)
     head = places[judgement.weights.index(max(judgement.weights))]
     mapping_score = candidates[0].score.value / PERFECT if candidates else None
     return TracedPhrase(span, words.span(head, head + 1), tuple(traced.values()), mapping_score)

@@ -49,7 +49,7 @@ def test_a_model_is_trained_reviewed_and_run_and_its_run_keeps_what_the_threshol
     post(cora, "model", 1, drop=names.index("Shock"))
     assert "1 name dropped" in page(cora, "runs")
     assert 'name="threshold" value="0.3"' in page(cora, "run_model", 2)
-    post(cora, "run_model", 2, threshold="0.3")
+    post(cora, "run_model", 2, threshold="0.31")
     run = cora.study.runs.get()
     first, second = run.rows.order_by("position")
     assert (run.recognizer, run.model_name, run.options) == ("priority", "model 2", {"as_published": False})

@@ -22,8 +22,9 @@ def test_a_trained_model_recognizes_above_the_papers_threshold(goldsmith):
     assert "The 2009 paper, by name" in goldsmith("train", "priority", *DISEASES, "--out", "model").stdout
     every = recognized(goldsmith, "--threshold", 0)
     assert list(every) == ["Gout", "shock", "liver cancer", "liver kinase receptor"]
-    assert every["liver kinase receptor"] < 0.3
-    assert recognized(goldsmith) == {text: score for text, score in every.items() if score >= 0.3}
+    assert every["liver kinase receptor"] == 0.3
+    assert recognized(goldsmith) == every
+    assert recognized(goldsmith, "--as-published", "--threshold", 0)["liver kinase receptor"] < 0.3
     assert list(recognized(goldsmith, "--as-published")) == ["shock", "liver cancer"]
 
 

@@ -1,10 +1,16 @@
+from dataclasses import replace
+
 import pytest
 
 from corpus.documents import Document
+from corpus.errors import InputError
 from corpus.traces import Fate
+from recognizers.priority import THRESHOLD
+from recognizers.priority.calibration import Calibration
 from recognizers.priority.recognizer import Priority
 from recognizers.priority.training import train
-from tests.builders import MEDICINE, vocabulary_of
+from recognizers.trained import OtherVocabularyWarning
+from tests.builders import MEDICINE, file_of, vocabulary_of
 
 
 def found(recognizer, text):
@@ -34,7 +40,9 @@ def test_authors_field_tags_and_operators_make_no_disease(diseases, model, query
 
 def test_a_mention_has_the_pma_of_its_words_however_low_and_however_ambiguous(model, tmp_path):
     vocabulary = vocabulary_of(tmp_path, MEDICINE + "other,Liver cancer,,Disease\n", types=("Disease",))
-    scores = [mention.score for mention in Priority(vocabulary, model).recognize("liver cancer, shock")]
+    with pytest.warns(OtherVocabularyWarning, match="a different vocabulary,"):
+        recognizer = Priority(vocabulary, model, as_published=True)
+    scores = [mention.score for mention in recognizer.recognize("liver cancer, shock")]
     assert scores == [model.judge(["liver", "cancer"]).pma, model.judge(["shock"]).pma]
 
 
@@ -65,3 +73,34 @@ def test_a_trace_gives_the_figures_behind_the_score(diseases, model):
         "mapper": 1,
     }
     assert f"“cancer” p {judged.p[1]:.2f}, q {judged.q[1]:.2f}" in candidate.note
+
+
+def test_a_phrase_is_judged_in_any_form_but_needs_a_word(model):
+    assert model.judge(["Liver", "Cancers"]) == model.judge("liver cancer") == model.judge(["liver", "cancer"])
+    for nothing in ([], [""], " - "):
+        with pytest.raises(InputError, match="no word"):
+            model.judge(nothing)
+
+
+def test_the_command_warns_of_another_subset_or_overlay(goldsmith, tmp_path):
+    file_of(tmp_path, "medicine.csv", MEDICINE)
+    file_of(tmp_path, "texts.txt", "liver cancer")
+    for name in ("podagra", "gouty arthritis"):
+        file_of(tmp_path, f"{name}.csv", f"id,synonyms\ngout,{name}\n")
+    own = ("--vocab", "medicine.csv", "--types", "Disease", "--overlay", "podagra.csv")
+    goldsmith("train", "priority", *own, "--out", "model")
+
+    def said(*options):
+        return goldsmith("recognize", "texts.txt", "--with", "model", *options, "--out", "run.jsonl").stderr
+
+    assert "Warning" not in said(*own)
+    assert "Warning: the model was trained with a different overlay," in said(*own[:-1], "gouty arthritis.csv")
+    assert "a different subset and overlay," in said(*own[:2])
+
+
+def test_the_extended_model_keeps_a_name_of_the_class_that_it_doubts(diseases, model):
+    doubting = replace(model, calibration=Calibration([0], [0.1]))
+    assert Priority(diseases, doubting, as_published=True).recognize("shock")[0].score == 0.1
+    assert Priority(diseases, doubting).recognize("shock")[0].score == THRESHOLD
+    [candidate] = Priority(diseases, doubting).trace("shock").phrases[0].candidates
+    assert (candidate.score, "Its PMA is 0.10" in candidate.note) == (THRESHOLD, True)
