@@ -230,23 +230,20 @@ def test_every_route_is_in_the_table():
     assert sorted(name for name, _ in all_routes()) == sorted(ROUTES)
 
 
-@pytest.mark.parametrize("route", ROUTES)
-def test_a_route_lets_in_only_its_own_people_and_leaks_to_nobody(site, route):
-    methods, allowed = ROUTES[route]
-    for method in methods.split():
-        replies = {person: ask(site, person, method, site.url(route)) for person in EVERYONE}
-        assert {person for person, reply in replies.items() if reply.let_in} == allowed
-        assert {person for person, reply in replies.items() if reply.wrote} <= allowed
-        assert {person for person, reply in replies.items() if SECRET in reply.text} <= SEERS
+def test_a_route_lets_in_only_its_own_people_and_leaks_to_nobody(site):
+    # One test, because setting the site up takes longer than asking for a route.
+    for route, (methods, allowed) in ROUTES.items():
+        for method in methods.split():
+            replies = {person: ask(site, person, method, site.url(route)) for person in EVERYONE}
+            assert {person for person, reply in replies.items() if reply.let_in} == allowed, (method, route)
+            assert {person for person, reply in replies.items() if reply.wrote} <= allowed, (method, route)
+            assert {person for person, reply in replies.items() if SECRET in reply.text} <= SEERS, (method, route)
 
 
-@pytest.mark.parametrize(
-    "route",
-    "annotator cleaning consensus adjudicate decisions alike release released_item "
-    "download_release download_export analysis_items".split(),
-)
-def test_the_planted_secret_is_there_to_be_leaked(site, route):
-    assert SECRET in ask(site, "coordinator", "GET", site.url(route)).text
+def test_the_planted_secret_is_there_to_be_leaked(site):
+    routes = """annotator cleaning consensus adjudicate decisions alike release released_item download_release
+    download_export analysis_items""".split()
+    assert [route for route in routes if SECRET not in ask(site, "coordinator", "GET", site.url(route)).text] == []
 
 
 def test_a_coordinator_cannot_reach_another_studys_rows_through_their_own(site):
