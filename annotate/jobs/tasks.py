@@ -9,7 +9,7 @@ from annotate.jobs.attempts import Attempt
 from annotate.jobs.runner import perform
 
 _RENEWAL_SECONDS = 1
-_NICENESS = 10
+_NICENESS = 5
 _LONGEST_JOB_SECONDS = 6 * 60 * 60
 
 

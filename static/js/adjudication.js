@@ -22,8 +22,7 @@ function returnToDispute() {
 
 document.addEventListener("keydown", (event) => {
   const { target } = event;
-  // Between a reply's arrival and its settling, nothing has the focus.
-  if (!(desk()?.contains(target) || (held && target === document.body)) || event.altKey) return;
+  if (!desk()?.contains(target) || event.altKey) return;
   const key = event.key.toLowerCase();
   if (key === "enter" && (event.ctrlKey || event.metaKey) && target.closest(".editor form, .remark")) {
     event.preventDefault();
@@ -69,8 +68,11 @@ document.addEventListener("htmx:afterSettle", ({ detail }) => {
   // After a refusal, the keys were pressed for something that did not happen.
   const keys = held?.item === desk().dataset.item && !document.querySelector("main .notice.error:not([hidden])") ? held.keys : [];
   held = null;
-  while (keys.length && !held) press(keys.shift());
-  held?.keys.push(...keys);
+  // htmx would drop a request that began before this one has ended.
+  detail.xhr.addEventListener("loadend", () => {
+    while (keys.length && !held) press(keys.shift());
+    held?.keys.push(...keys);
+  });
 });
 
 function arrive() {

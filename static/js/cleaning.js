@@ -44,9 +44,7 @@ list?.addEventListener("keydown", (event) => {
 list?.addEventListener("htmx:beforeRequest", ({ detail }) => {
   const row = rowOf(detail.elt);
   if (!row) return;
-  const ended = new Promise((resolve) => detail.xhr.addEventListener("loadend", resolve));
-  // htmx wakes a reply's buttons a moment after it shows them.
-  replies.set(row, ended.then(() => new Promise((resolve) => setTimeout(resolve, 2 * htmx.config.defaultSettleDelay))));
+  replies.set(row, new Promise((resolve) => detail.xhr.addEventListener("loadend", resolve)));
   const isUndo = detail.requestConfig.triggeringEvent.submitter?.dataset.key === "u";
   if (!isUndo) decided.push(row);
   const next = row.nextElementSibling;

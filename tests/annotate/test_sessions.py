@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from django.contrib.sessions.models import Session
 from django.urls import reverse
@@ -9,7 +11,10 @@ from tests.annotate.scenes import account, browser_of, join
 
 @pytest.mark.parametrize(
     "end",
-    [lambda: Session.objects.update(expire_date=timezone.now()), lambda: User.objects.update(is_active=False)],
+    [
+        lambda: Session.objects.update(expire_date=timezone.now() - timedelta(seconds=1)),
+        lambda: User.objects.update(is_active=False),
+    ],
     ids=["expired", "deactivated"],
 )
 def test_a_sign_in_ends_at_once(coordinator, end):

@@ -174,9 +174,10 @@ def test_no_page_has_an_accessibility_fault_or_spills_sideways(site, new_page, v
     page.get_by_role("status").wait_for()
     look("desk-decided")
     look("alike", page.locator(".last form").get_attribute("action").replace("undo", "alike"))
-    page.goto(f"{site.url}/studies/2/adjudication/1/?words=migraine")
-    page.keyboard.press("r")
-    page.get_by_text("You rejected").wait_for()
+    # Other titles have this word too, where it is no gold.
+    page.goto(f"{site.url}/studies/2/adjudication/1/?words=in")
+    press(page, "Add to the gold")
+    page.get_by_text("You added").wait_for()
     press(page, "Consistency")
     press(page, "Check the gold")
     page.get_by_text("in more than one way").wait_for()
