@@ -69,10 +69,10 @@ def against_nervaluate() -> Figures:
 
 
 def by_simulation() -> Figures:
-    for documents in (20, 60, 300):
+    for documents in (3, 5, 7, 10, 20, 60, 300):
         covered = "; ".join(f"{100 * share:.1f}" for share in coverage(documents, _STUDIES).values())
         yield f"Coverage of recall; precision; F1: {documents} documents", covered
-    for documents, runs in ((20, 2), (60, 2), (60, 3)):
+    for documents, runs in ((3, 2), (5, 2), (7, 2), (10, 2), (20, 2), (60, 2), (60, 3)):
         significant, together = comparisons(documents, _STUDIES, [1] * runs)
         figure = f"{100 * significant:.1f}; {100 * together:.1f}"
         yield f"Any false finding; all intervals hold: {runs} equal runs, {documents} documents", figure

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 RESAMPLES = 1000
 MOST_BLOCKS = 1000
+# Values that are closer than this differ only by rounding.
+NO_SPREAD = 1e-12
 _SEED = 2003
 
 
@@ -26,9 +28,9 @@ class Estimate(Struct, frozen=True):
 
 
 def mean_ratio(ratios: Sequence[float]) -> Estimate:
-    """The mean with Student's t interval, cut off at 0 and 1."""
+    """The mean with Student's t interval, cut off at 0 and 1. Ratios that are all alike give no interval."""
     n = len(ratios)
-    if n < 2:
+    if n < 2 or min(ratios) == max(ratios):
         return Estimate(ratios[0] if ratios else None, n=n)
     from scipy.special import stdtrit
 
@@ -36,6 +38,13 @@ def mean_ratio(ratios: Sequence[float]) -> Estimate:
     variance = math.fsum((ratio - mean) ** 2 for ratio in ratios) / (n - 1)
     margin = float(stdtrit(n - 1, 0.975)) * math.sqrt(variance / n)
     return Estimate(mean, max(mean - margin, 0.0), min(mean + margin, 1.0), n)
+
+
+def wilson(share: float, trials: float, critical: float) -> tuple[float, float]:
+    """Wilson's score interval for a proportion, at so many standard errors."""
+    pull = critical**2 / trials
+    middle, margin = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return (middle - margin) / (1 + pull), (middle + margin) / (1 + pull)
 
 
 def rounded(value: float) -> float | None:
@@ -81,7 +90,7 @@ def from_left_out(
     share = min(max((point - lowest) / width, 0), 1)
     # Blocks that are all alike do not prove that every block is. They count as that many trials.
     trials = float(n)
-    if len(known) > 1 and np.ptp(known) > 1e-12 and 1e-9 < share < 1 - 1e-9:
+    if len(known) > 1 and np.ptp(known) > NO_SPREAD and 1e-9 < share < 1 - 1e-9:
         m = len(known)
         influence = (m - 1) * (known.mean() - known)
         variance = influence.var(ddof=1) / m
@@ -90,7 +99,6 @@ def from_left_out(
         errors = np.sqrt(np.maximum((_draws(m) @ influence**2 / m - means**2) / (m - 1), variance / 4))
         critical = max(critical, float(np.percentile(np.abs(means) / errors, 95)))
         trials = share * (1 - share) * width**2 / variance
-    pull = critical**2 / min(trials, most_trials)
-    middle, margin = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    low, high = (round(float(lowest + width * (middle + side * margin) / (1 + pull)), 9) + 0.0 for side in (-1, 1))
+    ends = wilson(share, min(trials, most_trials), critical)
+    low, high = (round(float(lowest + width * end), 9) + 0.0 for end in ends)
     return Estimate(point, min(low, point), max(high, point), n)

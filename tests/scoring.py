@@ -5,9 +5,10 @@ from random import Random
 import numpy as np
 
 from corpus.documents import Mention
+from evaluation.intervals import Estimate
 from evaluation.material import Material, Output, RunFacts, Setting, StudyItem
 from evaluation.scoring.ledger import Counts
-from evaluation.scoring.resampling import ALPHA, Difference, compare_pairs, ratio_intervals
+from evaluation.scoring.resampling import Difference, compare_pairs, ratio_intervals
 
 LABELS = ["Disease", "Chemical"]
 
@@ -58,20 +59,26 @@ def true_scores(skill: float) -> dict[str, float]:
     return {"recall": hits / gold, "precision": hits / (hits + spurious), "f1": 2 * hits / (gold + hits + spurious)}
 
 
+def share_holding(families: list[list[tuple[Estimate, float]]]) -> float:
+    """Of the families of estimates that have any interval, those in which each interval holds its true value."""
+    held = [[one.low <= truth <= one.high for one, truth in family if one.low is not None] for family in families]
+    return sum(all(each) for each in held if each) / sum(map(bool, held))
+
+
 def coverage(documents: int, studies: int) -> dict[str, float]:
     random, truth = np.random.RandomState(documents), true_scores(1)
     intervals = [ratio_intervals(*simulated_runs(random, documents, [1])) for _ in range(studies)]
-    return {name: sum(one[name].low <= truth[name] <= one[name].high for one in intervals) / studies for name in truth}
+    return {name: share_holding([[(one[name], truth[name])] for one in intervals]) for name in truth}
 
 
 def comparisons(documents: int, studies: int, skills: list[float]) -> tuple[float, float]:
     """How often any difference is called significant, and how often every interval holds its true difference."""
-    random, significant, covered = np.random.RandomState(documents), 0, 0
+    random, significant, families = np.random.RandomState(documents), 0, []
     pairs = [(first, second) for second in range(len(skills)) for first in range(second)]
     truths = [true_scores(skills[second])["f1"] - true_scores(skills[first])["f1"] for first, second in pairs]
     for _ in range(studies):
         runs = simulated_runs(random, documents, skills)
         found = compare_pairs([(Difference("", "", ""), runs[first], runs[second]) for first, second in pairs])
-        significant += any(one.corrected_p <= ALPHA for one in found)
-        covered += all(one.f1.low <= truth <= one.f1.high for one, truth in zip(found, truths, strict=True))
-    return significant / studies, covered / studies
+        significant += any(one.is_significant for one in found)
+        families.append([(one.f1, truth) for one, truth in zip(found, truths, strict=True)])
+    return significant / studies, share_holding(families)

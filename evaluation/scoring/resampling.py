@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from evaluation.intervals import RESAMPLES, Estimate
+from evaluation.intervals import NO_SPREAD, RESAMPLES, Estimate, wilson
 from evaluation.scoring.ledger import FOUND, FOUND_MATCHED, GOLD, GOLD_MATCHED, WEAKLY_MATCHED, Counts
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 ALPHA = 0.05
 _SEED = 2009
 _AT_ONCE = 250
+# Fewer documents than this hold even their own median between them less than nine times in ten.
+_ENOUGH_FOR_PERCENTILES = 5
 _FEWEST_SWAPS = 2000
 # With this many for each comparison, a corrected p can still fall to 0.005.
 _SWAPS_FOR_EACH_COMPARISON = 200
@@ -52,27 +54,47 @@ class Difference(Struct, frozen=True):
 
 
 def ratio_intervals(counts: Counts) -> dict[str, Estimate]:
-    """Percentile intervals, widened for few documents as in Hesterberg's expanded percentile interval."""
+    """Percentile intervals, widened for few documents as in Hesterberg's expanded percentile interval.
+
+    A percentile cannot leave the range of the documents' own ratios, which a few documents understate. So each interval
+    also reaches as far as it would if every concept were an independent trial.
+    """
     import numpy as np
     from scipy.special import ndtr
 
     documents = counts.by_source()[1]
     drawn = _resampled_sums(documents) if len(documents) > 1 else documents
-    intervals = {}
+    intervals, total = {}, documents.sum(axis=0)
     has_answers = (counts.values[:, WEAKLY_MATCHED] >= 0).any()
     for name in ("precision", "recall", "f1", *["weak_precision"] * bool(has_answers)):
-        value, n = float(_ratio(documents.sum(axis=0), name)), int(np.isfinite(_ratio(documents, name)).sum())
+        value, n = float(_ratio(total, name)), int(np.isfinite(_ratio(documents, name)).sum())
         if n < 2:
             intervals[name] = Estimate(value if n else None, n=n)
-        elif value in (0, 1):
+            continue
+        if value in (0, 1):
             # Every resample gives the same. This is the exact bound for n documents without one exception.
             reach = 1 - (ALPHA / 2) ** (1 / n)
-            intervals[name] = Estimate(value, max(value - reach, 0.0), min(value + reach, 1.0), n)
+            low, high = value - reach, value + reach
         else:
             tail = float(ndtr(-_standard_errors(n, ALPHA)))
             low, high = np.nanquantile(_ratio(drawn, name), [tail, 1 - tail])
-            intervals[name] = Estimate(value, float(low), float(high), n)
+        ends = [value, float(low), float(high), *_as_trials(total, name, value, n)]
+        intervals[name] = Estimate(value, max(min(ends), 0.0), min(max(ends), 1.0), n)
     return intervals
+
+
+def _as_trials(total: "Integers", name: str, value: float, documents: int) -> tuple[float, float]:
+    """Wilson's interval for the counts. Where it must stand in for the percentiles, it takes Student's t."""
+    from scipy.special import ndtri, stdtrit
+
+    level = 1 - ALPHA / 2
+    critical = float(stdtrit(documents - 1, level) if documents < _ENOUGH_FOR_PERCENTILES else ndtri(level))
+    if name != "f1":
+        return wilson(value, int(total[_FRACTIONS[name][1]]), critical)
+    # F1 is no proportion, but it rises with one: the matches' share of all that either side has.
+    share = value / (2 - value)
+    low, high = wilson(share, int(total[GOLD] + total[FOUND]) / (1 + share), critical)
+    return 2 * low / (1 + low), 2 * high / (1 + high)
 
 
 def compare_pairs(pairs: Sequence[tuple[Difference, Counts, Counts]]) -> list[Difference]:
@@ -110,7 +132,9 @@ def _measured(blank: Difference, documents: "Integers", comparisons: int) -> Dif
     # Bonferroni's tails are too far out for percentiles of the resamples, so only their spread is used.
     margin = float(np.nanstd(_gain(_resampled_sums(documents)))) * _standard_errors(n, ALPHA / comparisons)
     p = _swapping_p(documents, value, max(_FEWEST_SWAPS, _SWAPS_FOR_EACH_COMPARISON * comparisons))
-    return replace(blank, f1=Estimate(value, max(value - margin, -1.0), min(value + margin, 1.0), n), p=p)
+    # Documents that all differ alike do not prove that every document does.
+    low, high = (max(value - margin, -1.0), min(value + margin, 1.0)) if margin > NO_SPREAD else (None, None)
+    return replace(blank, f1=Estimate(value, low, high, n), p=p)
 
 
 def _swapping_p(documents: "Integers", observed: float, swaps: int) -> float:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from evaluation.intervals import Estimate, mean_ratio
 from evaluation.scoring.ledger import Counts
 from evaluation.scoring.resampling import Difference, compare_pairs, holm, ratio_intervals
 from tests.scoring import comparisons, coverage, simulated_runs
@@ -15,6 +16,23 @@ def test_the_intervals_cover_about_95_percent():
     assert coverage(documents=60, studies=400) == pytest.approx(
         {"precision": 0.95, "recall": 0.95, "f1": 0.95}, abs=0.03
     )
+
+
+@pytest.mark.parametrize("documents", [3, 5, 7])
+def test_the_intervals_cover_with_few_documents_too(documents):
+    assert min(coverage(documents, studies=300).values()) >= 0.91
+    assert comparisons(documents, studies=100, skills=[1, 0.75])[1] >= 0.9
+
+
+def test_an_interval_is_never_narrower_than_wilsons_for_its_counts():
+    counts = Counts(np.arange(5), np.arange(5), np.array([[3, 2, 2, 2, -1]] + [[1, 1, 1, 1, -1]] * 4))
+    found, least = ratio_intervals(counts), stats.binomtest(6, 7).proportion_ci(method="wilson").low
+    assert (found["recall"].low, found["f1"].low) == pytest.approx((least, 2 * least / (1 + least)))
+
+
+def test_a_mean_without_spread_has_no_interval():
+    assert mean_ratio([1.0, 1.0]) == Estimate(1, n=2)
+    assert mean_ratio([0.1] * 3) == Estimate(0.1, n=3)
 
 
 def test_three_equal_runs_are_rarely_told_apart_and_their_intervals_hold_together():
@@ -63,7 +81,7 @@ def test_the_order_of_the_items_changes_no_digit():
 def test_a_run_does_not_differ_from_itself():
     [counts] = simulated_runs(np.random.RandomState(3), 30, [1])
     same = difference(counts, counts)
-    assert (same.f1.value, same.p, same.corrected_p) == (0, 1, 1)
+    assert (same.f1.value, same.f1.low, same.p, same.corrected_p) == (0, None, 1, 1)
 
 
 def test_a_perfect_score_on_few_documents_is_not_certain():
