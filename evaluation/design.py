@@ -69,6 +69,8 @@ class Cleaning(Struct):
     changed: int = 0
     corrected: int = 0
     confirmed: int = 0
+    # The lines with a doubtful proposal that was not made, because no verdict on it held.
+    undecided: int = 0
 
 
 class Adjudication(Struct):
@@ -96,7 +98,7 @@ class RunDesign(Struct, frozen=True):
     switches: dict[str, bool]
     adjustments: Adjustments
     model: str
-    # Where it is not the release's.
+    # Where it is not the release's. Its own clusters are left out, because no score uses them.
     vocabulary: VocabularyFacts | None
     failed_items: int
     # As in `RunFacts`.
@@ -125,6 +127,12 @@ class Design(Struct, frozen=True):
     runs: list[RunDesign]
     # Of a release with test items: whether the runs' results on them are still hidden.
     hides_test: bool
+    # Of a release with test items: whether test results could be seen before it was made.
+    released_after_test: bool = False
+    # Those that the study has beside the release's. Every run is scored under both.
+    later_clusters: int = 0
+    # For the codes that a subset or a filter names.
+    type_names: dict[str, str] = {}
 
     def for_publishing(self) -> "Design":
         """A coordinator's reason for an exclusion is free text, and may name the person."""

@@ -4,13 +4,14 @@ from collections import Counter
 
 from django.db.models import Count
 from django.utils.timezone import localdate
+from msgspec.structs import replace
 
 from annotate.jobs.attempts import Attempt
 from annotate.models import Decision, Derived, Member, Release, Revision, Run, StudyVocabulary
 from annotate.models.batches import in_batches
 from annotate.models.material import Choice
 from annotate.models.rounds import PRACTICE_ROUND
-from evaluation.cleaning.changes import is_typed
+from evaluation.cleaning.changes import Step, is_typed
 from evaluation.design import (
     Adjudication,
     Annotation,
@@ -53,6 +54,7 @@ class _Tally:
                 self.linkers.add(annotator)
         self.cleaning.changed += len(derived.changes)
         for change in derived.changes + derived.held:
+            self.cleaning.undecided += any(map(_is_undecided, change.steps))
             if held := [step.correction for step in change.steps if step.correction and not step.correction.waiting]:
                 self.cleaning.corrected += 1
                 self.cleaning.confirmed += all(correction.confirmed_by for correction in held)
@@ -78,6 +80,10 @@ class _Tally:
             self.adjudicators.update(made.values_list("made_by", flat=True).distinct())
 
 
+def _is_undecided(step: Step) -> bool:
+    return bool(step.doubt) and (step.correction is None or step.correction.waiting)
+
+
 def design_of(attempt: Attempt, choice: Choice, setting: Setting) -> Design:
     release, tally = choice.release, _Tally(choice.release)
     summary, study = release.summary, release.study
@@ -92,6 +98,7 @@ def design_of(attempt: Attempt, choice: Choice, setting: Setting) -> Design:
         tally.add_records([row.derived for row in rows])
         attempt.advance(len(rows))
     tally.adjudication.adjudicators, tally.adjudication.verdicts = len(tally.adjudicators), most_first(tally.verdicts)
+    has_test = TEST in map(standard_split, tally.splits)
     return Design(
         study=study.name,
         is_demo=study.is_demo,
@@ -110,8 +117,25 @@ def design_of(attempt: Attempt, choice: Choice, setting: Setting) -> Design:
         adjudication=tally.adjudication,
         vocabulary=_vocabulary(release.vocabulary),
         runs=[_run(run, facts, release) for run, facts in zip(choice.runs, setting.runs, strict=True)],
-        hides_test=setting.hides_test and TEST in map(standard_split, tally.splits),
+        hides_test=has_test and setting.hides_test,
+        released_after_test=has_test and study.frozen_settings.filter(created_at__lt=release.finished_at).exists(),
+        later_clusters=_later_clusters(release, setting),
+        type_names=_type_names(choice, setting),
     )
+
+
+def _later_clusters(release: Release, setting: Setting) -> int:
+    """Clusters never chain, so a concept that is in one of the release's joins no other."""
+    taken = release.vocabulary.opened.clusters if release.vocabulary else {}
+    return sum(len(set(cluster).difference(taken)) > 1 for cluster in setting.clusters)
+
+
+def _type_names(choice: Choice, setting: Setting) -> dict[str, str]:
+    filters = [one for run in setting.runs for one in (run.adjustments, *(run.frozen or {}).values())]
+    patterns = [one.types for one in filters] + [used.subset.types for used in choice.vocabularies]
+    codes = sorted({pattern.removeprefix("-") for types in patterns for pattern in types})
+    headers = [used.opened.header for used in choice.vocabularies]
+    return {code: name for code in codes for header in headers if (name := header.types.get(code))}
 
 
 def _sources(release: Release, tally: _Tally) -> list[TextSource]:
@@ -173,7 +197,7 @@ def _vocabulary(used: StudyVocabulary | None) -> VocabularyFacts | None:
 
 
 def _run(run: Run, facts: RunFacts, release: Release) -> RunDesign:
-    own = _vocabulary(run.vocabulary)
+    own, usual = (used and replace(used, clusters=0) for used in map(_vocabulary, (run.vocabulary, release.vocabulary)))
     return RunDesign(
         number=run.number or 0,
         recognizer=run.recognizer,
@@ -181,7 +205,7 @@ def _run(run: Run, facts: RunFacts, release: Release) -> RunDesign:
         switches=run.switches,
         adjustments=run.adjustments,
         model=run.model_name,
-        vocabulary=None if own == _vocabulary(release.vocabulary) else own,
+        vocabulary=None if own == usual else own,
         failed_items=run.rows.exclude(failure="").filter(position__in=release.rows.values("position")).count(),
         frozen=facts.frozen,
         post_hoc=facts.post_hoc,

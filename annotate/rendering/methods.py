@@ -1,6 +1,6 @@
 """The methods of a paper, written from a study's design. A sentence appears only where the records support it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from annotate.rendering.blocks import Figure, Section, Sentence, Table
 from annotate.rendering.figures import counted, day
@@ -8,6 +8,7 @@ from annotate.rendering.words import VERDICT_NAMES, rule_name
 from evaluation.cleaning.rules import RULES
 from evaluation.consensus import RELIABILITY
 from evaluation.design import Annotation, Design, RoundDesign, RunDesign, TextSource, VocabularyFacts
+from evaluation.splits import DEV, TEST, TRAIN, standard_split
 from vocabulary.adjustments import Adjustments
 
 _PARTS = {"title": "titles", "abstract": "abstracts", "sentences": "sentences"}
@@ -47,7 +48,24 @@ def _listed(things: Iterable[str]) -> str:
     every = list(things)
     if len(every) > _MOST_LISTED:
         every[_MOST_LISTED - 1 :] = [f"{len(every) - _MOST_LISTED + 1:,} others"]
+    return _in_full(every)
+
+
+def _in_full(every: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(every[:-1]), *every[-1:]]))
+
+
+def _named(noun: str, names: Sequence[str]) -> str:
+    return f"the {noun}{'s' * (len(names) > 1)} {_in_full(names)}" if names else ""
+
+
+def _types(patterns: Sequence[str], names: Mapping[str, str]) -> str:
+    def named(codes: Iterable[str]) -> str:
+        return _named("type", [f"“{names[c]}” ({c})" if names.get(c, c) != c else f"“{c}”" for c in codes])
+
+    taken = named(pattern for pattern in patterns if not pattern.startswith("-"))
+    dropped = named(pattern[1:] for pattern in patterns if pattern.startswith("-"))
+    return f"{taken or 'everything'} except {dropped}" if dropped else taken
 
 
 def _with_counts(counts: Mapping[str, int], nameless: str = "") -> str:
@@ -153,6 +171,8 @@ def _gold(design: Design) -> Iterator[str]:
         rules = "; ".join(RULES[name].title.lower() if name in RULES else name for name in cleaning.rules)
         yield f"Cleaning changed {cleaning.changed:,} of the {counted(cleaning.lines, 'typed line')}."
         yield f"Its rules were: {rules}." if rules else "No cleaning rule was switched on."
+    if cleaning.undecided:
+        yield f"On {counted(cleaning.undecided, 'line')}, a doubtful proposal was left unsettled, and was not applied."
     if cleaning.corrected:
         confirmed = "all" if cleaning.confirmed == cleaning.corrected else f"{cleaning.confirmed:,}"
         second = f", and a second person confirmed {confirmed} of these" * bool(cleaning.confirmed)
@@ -181,11 +201,12 @@ def _had_two_voters(design: Design) -> bool:
     return design.annotation is not None and 2 in design.annotation.voters
 
 
-def _vocabulary(facts: VocabularyFacts) -> str:
+def _vocabulary(facts: VocabularyFacts, type_names: Mapping[str, str]) -> str:
     subset, words = facts.subset, [f"“{facts.name}” ({counted(facts.concepts, 'concept')})"]
-    limits = {"types": subset.types, "sources": subset.sources, "branches under": subset.branches}
+    branches = f"what lies under {_in_full(subset.branches)}" * bool(subset.branches)
+    limits = [_types(subset.types, type_names), _named("source", subset.sources), branches]
     if subset:
-        words.append("restricted to " + " and ".join(f"the {k} {', '.join(v)}" for k, v in limits.items() if v))
+        words.append("restricted to " + " and to ".join(filter(None, limits)))
     additions = {"added name": facts.added_names, "concept cluster": facts.clusters}
     if added := _listed(counted(number, noun) for noun, number in additions.items() if number):
         words.append(f"with {added}")
@@ -193,16 +214,20 @@ def _vocabulary(facts: VocabularyFacts) -> str:
 
 
 def _vocabulary_and_runs(design: Design) -> Iterator[str]:
-    yield (
-        f"The vocabulary was {_vocabulary(design.vocabulary)}." if design.vocabulary else "The gold uses no vocabulary."
-    )
+    used = design.vocabulary
+    yield f"The vocabulary was {_vocabulary(used, design.type_names)}." if used else "The gold uses no vocabulary."
+    if design.runs and design.later_clusters:
+        later = counted(design.later_clusters, "concept cluster")
+        yield f"Every run is also scored with {later} approved after the release: any member matches its cluster."
     for run in design.runs:
-        yield from _run(run)
+        yield from _run(run, design)
+    if design.runs and design.released_after_test:
+        yield f"Release {design.release} was made after test results were first shown, which may have shaped it."
     if design.runs and design.hides_test:
         yield "The settings have not been frozen, so no run is scored on the test split."
 
 
-def _run(run: RunDesign) -> Iterator[str]:
+def _run(run: RunDesign, design: Design) -> Iterator[str]:
     if run.is_imported:
         yield f"Run {run.number} is the imported output of “{run.recognizer}”, whose settings are not recorded."
     else:
@@ -211,12 +236,17 @@ def _run(run: RunDesign) -> Iterator[str]:
         given = "; ".join(filter(None, settings))
         yield f"Run {run.number} used {recognizer}{f' ({given})' if given else ''}."
     if run.vocabulary:
-        yield f"Its vocabulary was {_vocabulary(run.vocabulary)}."
-    if filters := _filters(run.adjustments):
+        yield f"Its vocabulary was {_vocabulary(run.vocabulary, design.type_names)}."
+    if filters := _filters(run.adjustments, design.type_names):
         yield f"Its output was filtered by {filters}."
+    has_splits = not {TRAIN, DEV, TEST}.isdisjoint(map(standard_split, design.splits))
     for genre, adjustments in (run.frozen or {}).items():
-        where = f" of the genre “{genre}”" * bool(genre)
-        yield f"For the held-out texts{where}, its frozen settings were {_filters(adjustments) or 'no filter'}."
+        texts = f"the {'held-out ' * has_splits}texts" + f" of the genre “{genre}”" * bool(genre)
+        yield f"For {texts}, its frozen settings were {_filters(adjustments, design.type_names) or 'no filter'}."
+    if run.frozen and has_splits:
+        yield "They were chosen among settings that were tuned on the train split alone."
+    elif run.frozen:
+        yield "They were tuned on all the texts, with none held out, so their scores are optimistic."
     if run.post_hoc:
         yield f"Its test results are post hoc: {run.post_hoc} after test results were first shown."
     elif run.frozen is not None:
@@ -225,11 +255,11 @@ def _run(run: RunDesign) -> Iterator[str]:
         yield f"It failed on {counted(run.failed_items, 'text')}, and is not scored there."
 
 
-def _filters(adjustments: Adjustments) -> str:
+def _filters(adjustments: Adjustments, type_names: Mapping[str, str]) -> str:
     blocks = {"concept": len(adjustments.blocked), "phrase–concept pair": len(adjustments.blocked_pairs)}
     filters = [
         f"a score threshold of {adjustments.threshold:g}" * bool(adjustments.threshold),
-        f"the types {', '.join(adjustments.types)}" * bool(adjustments.types),
+        f"a restriction to {_types(adjustments.types, type_names)}" * bool(adjustments.types),
         *(counted(number, f"blocked {noun}") for noun, number in blocks.items() if number),
     ]
     return _listed(filter(None, filters))

@@ -18,7 +18,7 @@ from lxml import html
 from annotate.actions import jobs, members, rounds
 from annotate.actions.cleaning import edit_phrase
 from annotate.actions.tuning import freeze_settings
-from annotate.actions.vocabularies import add_synonym, mark_licensed
+from annotate.actions.vocabularies import add_cluster, add_synonym, mark_licensed
 from annotate.demo.studies import add_demo
 from annotate.models import Job, Question, Study
 from annotate.rendering.analyses import ANALYSES
@@ -268,6 +268,36 @@ def test_test_results_stay_out_of_the_bundle_until_the_settings_are_frozen(span_
     assert b"null" not in files_in(bundle)["runs/1.jsonl"].splitlines()
     assert "every figure equals" in report(tmp_path, bundle).stderr
     assert "its frozen settings were a score threshold of 0.9 and 1 blocked concept." in methods(span_study)
+
+
+def test_the_methods_say_how_the_runs_were_tuned_and_what_came_after(span_study):
+    assert not re.search("cluster|tuned", methods(span_study))
+    add_cluster(by=span_study, ids=["X:1", "X:2"])
+    freeze_settings(by=span_study, chosen={span_study.study.latest_run: {"": Adjustments(types=("Disease",))}})
+    said = methods(span_study)
+    assert "Every run is also scored with 1 concept cluster approved after the release" in said
+    assert "to the type “Disease”. They were chosen among settings that were tuned on the train split alone." in said
+    assert "was made after" not in said
+    scenes.freeze(span_study)
+    said = methods(span_study)
+    assert "Release 2 was made after test results were first shown" in said
+    assert "with 1 added name and 1 concept cluster." in said
+    assert not re.search("also scored|Its vocabulary", said)
+
+
+def test_the_methods_name_types_and_admit_tuning_without_a_split(coordinator, voters):
+    table = "DiseaseName,DiseaseID,TreeNumbers\nNeoplasms,MESH:D1,C04\nMigraine,MESH:D2,C10.228\n"
+    scenes.add_vocabulary(coordinator, table)
+    run = finished(coordinator).study.latest_run
+    freeze_settings(by=coordinator, chosen={run: {"": Adjustments(types=("C*", "-C04"))}})
+    said = methods(coordinator)
+    assert "to the type “C*” except the type “Neoplasms” (C04). They were tuned on all the texts" in said
+
+
+def test_the_methods_admit_proposals_that_nobody_settled(coordinator, voters):
+    scenes.add_vocabulary(coordinator)
+    scenes.submit(scenes.join(coordinator), "headache / migraine", "gout")
+    assert "On 1 line, a doubtful proposal was left unsettled" in methods(finished(coordinator))
 
 
 def test_the_methods_of_a_release_do_not_change_with_the_study(list_study):
