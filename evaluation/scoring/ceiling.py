@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from corpus.documents import Answers, Document
 from evaluation.consensus import RELIABILITY, consensus_of, rule_named
+from evaluation.consensus.thresholds import Threshold
 from evaluation.material import Material, RunFacts, StudyItem, Tags
 from evaluation.scores import Score, Scorer, pooled
 from evaluation.scoring.ledger import Roster, Sample, joined
@@ -60,6 +61,8 @@ def measure_ceiling(
         panel.judge("All annotators", sorted(panel.answered), len(wanted)),
         [panel.judge(name, [name], panel.answered[name]) for name in sorted(busiest)],
         len(panel.answered) - len(busiest),
+        panel.with_one_other,
+        panel.needing_all,
     )
 
 
@@ -75,12 +78,16 @@ class _Panel:
         self._scorers = defaultdict[str, list[Scorer]](lambda: [Scorer(used, levels) for used in vocabularies])
         self._roster = Roster()
         self.answered: Counter[str] = Counter()
+        self.with_one_other = self.needing_all = 0
 
     def add(self, item: StudyItem, tags: Tags) -> None:
         row, answers = self._roster.add(item), independent_answers(item)
         outputs = [item.outputs[run.number].mentions for run in self._runs]
         # A number of votes cannot ask for more than are left.
-        rule = rule_named(str(min(int(self._rule), len(answers) - 1)) if self._rule.isdecimal() else self._rule)
+        left = len(answers) - 1
+        rule = rule_named(str(min(int(self._rule), left)) if self._rule.isdecimal() else self._rule)
+        self.with_one_other += left == 1
+        self.needing_all += left > 1 and isinstance(rule, Threshold) and not rule.passes(left - 1, left)
         tags.add(CEILING_TAG, item.position)
         for name, answer in answers.items():
             others = Document(

@@ -72,6 +72,9 @@ class Ceiling(Struct, frozen=True):
     everyone: Judge
     annotators: list[Judge]
     annotators_left_out: int = 0
+    # Of the items in `everyone`: those with one other annotator, and those with several who must all agree.
+    items_with_one_other: int = 0
+    items_needing_all: int = 0
 
 
 class Scoring(Struct, frozen=True):

@@ -195,3 +195,27 @@ def test_the_ceiling_of_a_large_study_says_that_it_is_of_a_sample(monkeypatch):
     monkeypatch.setattr(ceiling, "_MOST_ANSWERS_COUNTED", 6)
     result = result_of([scored(ids(1), ids(1), answers=[ids(1), ids(1)])] * 10)
     assert "a seeded sample of 3 of the 10 items" in said(result)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "rule", "reference", "warns"),
+    [
+        ([2], "half", "the other’s answer.", False),
+        ([3], "half", "only what all the others gave.", True),
+        ([3], "any", "what any annotator gave among the rest.", False),
+        ([4], "half", "what at least half of the annotators gave among the rest.", False),
+        ([4], "5", "only what all the others gave.", True),
+        ([2, 3, 3], "half", "the other’s answer (1 item), or only what all the others gave (2 items).", True),
+    ],
+)
+def test_the_ceiling_says_what_its_reference_really_is(sizes, rule, reference, warns):
+    text = said(result_of([scored(ids(1), ids(1), answers=[ids(1)] * size) for size in sizes], rule=rule))
+    assert f"the reference is {reference}" in text
+    assert ("can fall below pairwise agreement" in text) == warns
+
+
+def test_answers_without_spans_or_ids_give_no_ceiling_for_marked_gold():
+    gold = [marked(0, 1, "X:1")]
+    text = said(result_of([scored(gold, gold, answers=[listed("gout")] * 2)]))
+    assert "so there is no ceiling" in text
+    assert "annotators reach" not in text

@@ -8,11 +8,10 @@ from evaluation.scoring.results import Ceiling, Judge
 
 def ceiling_blocks(ceiling: Ceiling, levels: list[str]) -> list[Sentence | Table | Chart]:
     everyone = ceiling.everyone
-    level = next((level for level in levels if not everyone.scores[level].undefined), levels[0])
-    parts: Row = ["Against the consensus of the others, the annotators reach an F1 of "]
-    parts += [pooled(everyone.scores[level], "f1", CEILING_TAG), f" at the level {level}. Against the same references"]
-    for name, scores in everyone.runs.items():
-        parts += [f", {name} reaches ", pooled(scores[level], "f1", CEILING_TAG)]
+    level = next((level for level in levels if not everyone.scores[level].undefined), None)
+    if level is None:
+        why = f"The annotators’ answers give nothing to compare at the level {' or '.join(levels)}"
+        return [Sentence([f"{why}, so there is no ceiling. Agreement compares what they did give."], "help")]
     rows: list[Row] = [
         [name, level, *score_cells(scores[level], CEILING_TAG)]
         for level in levels
@@ -23,8 +22,7 @@ def ceiling_blocks(ceiling: Ceiling, levels: list[str]) -> list[Sentence | Table
         items = f"a seeded sample of {everyone.items:,} of the {items}"
     note = (
         f"On {items} with two or more independent answers. Each annotator is left out in turn, and the reference is "
-        f"what {rule_name(ceiling.rule)} gave among the rest, without adjudication. An item counts once for each of "
-        f"its annotators. {POOLED_NOTE}"
+        f"{_references(ceiling)}. Nothing is adjudicated. An item counts once for each of its annotators. {POOLED_NOTE}"
     )
 
     def own_row(judge: Judge, level: str) -> Row:
@@ -44,7 +42,41 @@ def ceiling_blocks(ceiling: Ceiling, levels: list[str]) -> list[Sentence | Table
         ceiling.annotators_left_out
     )
     return [
-        Sentence([*parts, "."]),
+        _lead(everyone, level),
+        *_strictness(ceiling),
         Table("ceiling", "People and runs against the same references", ["", "Level", *COLUMNS], rows, note),
         Table("annotators", "Each annotator against the others", columns, each, left_out, folded=True),
     ]
+
+
+def _lead(everyone: Judge, level: str) -> Sentence:
+    parts: Row = ["Against the consensus of the others, the annotators reach an F1 of "]
+    parts += [pooled(everyone.scores[level], "f1", CEILING_TAG), f" at the level {level}"]
+    scored = {name: scores[level] for name, scores in everyone.runs.items() if not scores[level].undefined}
+    parts += [". Against the same references"] * bool(scored)
+    for name, score in scored.items():
+        parts += [f", {name} reaches ", pooled(score, "f1", CEILING_TAG)]
+    return Sentence([*parts, "."])
+
+
+def _references(ceiling: Ceiling) -> str:
+    lone, strict = ceiling.items_with_one_other, ceiling.items_needing_all
+    kinds = {
+        "the other’s answer": lone,
+        "only what all the others gave": strict,
+        f"what {rule_name(ceiling.rule)} gave among the rest": ceiling.everyone.items - lone - strict,
+    }
+    used = {kind: items for kind, items in kinds.items() if items}
+    return ", or ".join(kind + f" ({counted(items, 'item')})" * (len(used) > 1) for kind, items in used.items())
+
+
+def _strictness(ceiling: Ceiling) -> list[Sentence]:
+    if not ceiling.items_needing_all:
+        return []
+    warning = (
+        f"On {counted(ceiling.items_needing_all, 'item')}, a concept is in the reference only if all the others gave it"
+        f"{', because one vote of two does not pass' * (ceiling.rule in ('half', 'majority'))}. What an annotator "
+        "shares with only some of them counts as an error, so this figure can fall below pairwise agreement, and a "
+        "recognizer that finds little can look as good as a person. Report the agreement beside it."
+    )
+    return [Sentence([warning], "warning")]
