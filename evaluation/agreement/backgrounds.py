@@ -9,6 +9,7 @@ def shared_backgrounds(backgrounds: dict[str, dict[str, str]], questions: list[s
     """From each annotator's answers by question, to each question's answers by annotator.
 
     All that is told of an annotator, with all that is left untold, holds for another too. Earlier questions come first.
+    A question whose answers are all withheld is kept without any, so that the results can say why it has no figures.
     """
     alike = [sorted(backgrounds)]
     shared = {}
@@ -17,8 +18,8 @@ def shared_backgrounds(backgrounds: dict[str, dict[str, str]], questions: list[s
         spelling = {value.casefold(): value for value in sorted(given.values(), reverse=True)}
         parts = [_split({name: spelling[given[name].casefold()] for name in people}) for people in alike]
         alike = [people for part in parts for people in part.values()]
-        if told := {name: value for part in parts for value, people in part.items() if value for name in people}:
-            shared[question] = told
+        if any(given.values()):
+            shared[question] = {name: value for part in parts for value, own in part.items() if value for name in own}
     return shared
 
 

@@ -73,7 +73,9 @@ class Encoded:
             return "Agreement needs at least two annotators."
         if not self._gave["anything"][present].any():
             return "Every answer is empty."
-        if len(able) < 2 or not self._gave["anything"][able].any():
+        # An empty answer does not show that its annotator would have linked.
+        fewest = 2 if "concepts" in LEVELS[level].needs else 1
+        if len(able) < 2 or self._gave["anything"][able].sum() < fewest:
             return f"Fewer than two annotators gave {' and '.join(LEVELS[level].needs)}."
         if level == "label" and sum(map(bool, self.table.labels)) < 2:
             return "Only one label is in use, so it would repeat the span level."

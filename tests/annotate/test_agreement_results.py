@@ -37,7 +37,9 @@ def answer(annotators, *answers):
 def breakdowns(me):
     choice = Choice(scenes.freeze(fresh(me)))
     result = measure(material_of(choice, setting_of(choice)), Tags())
-    return {b.by: {part.name: part.pairwise_f1["phrase"].value for part in b.parts} for b in result.breakdowns}
+    return {
+        b.by: {part.name: part.pairwise_f1["phrase"].value for part in b.parts} for b in result.breakdowns if b.parts
+    }
 
 
 def test_agreement_is_given_before_and_after_cleaning_and_exclusions():
@@ -102,7 +104,7 @@ def test_a_release_keeps_only_the_backgrounds_that_point_to_no_one_person():
     answer(annotators, "aspirin", "aspirin", "migraine", "headache", "aspirin", "aspirin")
     assert breakdowns(me) == {"background": {"Nurse": 1, "Physician": 0, "Across backgrounds": 0}}
     roles = {f"Annotator {n}": role for n, role in enumerate(["Nurse", "Nurse", "Physician", "Physician"], 1)}
-    assert me.study.releases.get().summary.backgrounds == {"Role": roles}
+    assert me.study.releases.get().summary.backgrounds == {"Role": roles, "Hospital": {}}
 
 
 def test_the_tab_leads_with_one_figure_which_opens_the_items_that_differ():

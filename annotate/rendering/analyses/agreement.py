@@ -56,6 +56,10 @@ _BREAKDOWNS = {
         "Pairs who share a background. One that would point to a single person is left out.",
     ),
 }
+_WITHHELD = (
+    "There are no figures for this question, because its answers would point to one person. An answer is told only "
+    "if another annotator shares it, and if that leaves nobody to be known as the only one who answered otherwise."
+)
 _FEW_SHARED = 10
 _Blocks = list[Sentence | Table | Chart]
 
@@ -170,6 +174,11 @@ def _beyond_chance(levels: dict[str, Agreement]) -> _Blocks:
 def _breakdown(result: AgreementResult, number: int, breakdown: Breakdown) -> Section:
     title, note = _BREAKDOWNS[breakdown.by]
     lead, parts = result.lead, breakdown.parts
+    name, caption = f"by-{breakdown.by.replace(' ', '-')}", f"Agreement {title.lower()}"
+    if breakdown.question:
+        name, title, caption = f"{name}-{number}", f"{title}: {breakdown.question}", f"{caption}: {breakdown.question}"
+    if not parts:
+        return Section(title, [Sentence([_WITHHELD], "help")])
 
     def opened(place: int, level: str) -> str:
         return tag(number, place) if parts[place].pairwise_f1[level].value == 1 else tag(number, place, level)
@@ -189,9 +198,6 @@ def _breakdown(result: AgreementResult, number: int, breakdown: Breakdown) -> Se
     reasons = dict.fromkeys(figure.undefined for part in parts for figure in (*part.pairwise_f1.values(), part.alpha))
     rarer = f"{breakdown.left_out:,} more are not shown." * bool(breakdown.left_out)
     notes = [note, f"Each level has its mean pairwise F1. Alpha is {alpha}.", rarer, *reasons]
-    name, caption = f"by-{breakdown.by.replace(' ', '-')}", f"Agreement {title.lower()}"
-    if breakdown.question:
-        name, title, caption = f"{name}-{number}", f"{title}: {breakdown.question}", f"{caption}: {breakdown.question}"
     columns = [breakdown.by.capitalize(), *map(str.title, parts[0].pairwise_f1), "Alpha", "Items"]
     points = [ratio(part.pairwise_f1[lead], opened(place, lead)) for place, part in enumerate(parts)]
     series = [Series(f"Mean pairwise F1, {lead}", points)]

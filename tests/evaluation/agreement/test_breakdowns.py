@@ -100,7 +100,16 @@ def test_a_list_leads_with_phrases_and_marks_with_overlap():
 def test_two_answers_that_together_point_to_one_person_are_not_both_told():
     given = dict(zip("abcd", [("Nurse", "1"), ("Nurse", "9"), ("Physician", "1"), ("Physician", "9")], strict=True))
     backgrounds = {name: dict(zip(("Role", "Years"), own, strict=True)) for name, own in given.items()}
-    assert list(shared_backgrounds(backgrounds, ["Role", "Years"])) == ["Role"]
+    shared = shared_backgrounds(backgrounds, ["Role", "Years", "Unanswered"])
+    assert {question: len(told) for question, told in shared.items()} == {"Role": 4, "Years": 0}
+
+
+def test_a_background_that_is_wholly_withheld_says_why():
+    roles = {name: {"Role": role} for name, role in zip("abc", ["Nurse", "Nurse", "Doctor"], strict=True)}
+    result, _ = measured([item("x", "x", "y")], backgrounds=shared_backgrounds(roles, ["Role"]))
+    text = " ".join(write_text(sections(result)).split())
+    assert "its answers would point to one person" in text
+    assert "Nurse" not in text
 
 
 @given(

@@ -29,6 +29,12 @@ def test_the_same_span_with_another_concept_agrees_only_as_a_span():
     assert levels == {"phrase": 1, "span": 1, "overlap": 1, "linked": 0, "concept": 0}
 
 
+def test_one_who_found_nothing_is_no_second_linker():
+    with_link = [marked(0, 4, "D1")]
+    assert list(f1(item(with_link, [marked(0, 4)], []))) == ["phrase", "span", "overlap"]
+    assert f1(item(with_link, with_link, []))["concept"] == pytest.approx(1 / 3)
+
+
 def test_order_and_the_spelling_of_ids_do_not_matter():
     first, second = (
         [marked(0, 4, "D1|D2"), marked(5, 7, "D3")],
