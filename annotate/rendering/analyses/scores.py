@@ -132,8 +132,8 @@ def _means(result: Scoring) -> Table:
                 together = pooled(score, measure_name, SCORED_TAG), fraction(matched, out_of, SCORED_TAG)
                 rows.append([f"{title}, {level}", run.name, *cells, *together])
     note = (
-        "Each mean has a 95% t interval. Mean recall leaves out items with no gold, and mean precision those where "
-        "nothing was found. A dash means too few items or concepts to give the figure."
+        "Each mean has a 95% t interval, unless all its items score alike. Mean recall leaves out items with no gold, "
+        "and mean precision those where nothing was found. A dash means too few items or concepts to give the figure."
     )
     table = Table(
         "means", "Means over items", ["Measure", "Run", "Mean", "Items", "Pooled", "Matched"], rows, note, not is_listed
