@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from evaluation.material import Material, StudyItem, Tags
 from evaluation.sameness import Meaning, one_concept_each, partition
+from evaluation.splits import DEV, TEST, TRAIN, standard_split
 
 # Items with this many concepts or more are counted together.
 MANY_CONCEPTS = 6
@@ -116,9 +117,11 @@ def measure(material: Material, tags: Tags) -> CorpusStatistics:
 
 def _sets(sets: dict[tuple[str, str], _Counter]) -> list[Part]:
     several_genres, several_splits = (len(set(values)) > 1 for values in zip(*sets, strict=True))
-    order = {"train": 0, "dev": 1, "test": 2}
+    order = {TRAIN: 0, DEV: 1, TEST: 2}
     parts = []
-    for genre, split in sorted(sets, key=lambda key: (key[0], order.get(key[1], 3), key[1]))[:_MOST_PARTS]:
+    for genre, split in sorted(sets, key=lambda key: (key[0], order.get(standard_split(key[1]), 3), key[1]))[
+        :_MOST_PARTS
+    ]:
         words = [genre or "no genre"] * several_genres + [split or "no split"] * several_splits
         parts.append(sets[genre, split].part(", ".join(words), f"set:{genre}\t{split}"))
     return parts

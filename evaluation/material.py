@@ -76,6 +76,11 @@ class RunFacts(Struct, frozen=True, omit_defaults=True):
     # What changed after the test results were first shown, if anything did.
     post_hoc: str = ""
 
+    @property
+    def is_frozen_otherwise(self) -> bool:
+        """Then tuning's held-out figures are not those of the run as it was run."""
+        return any(settings != self.adjustments for settings in (self.frozen or {}).values())
+
 
 class Setting(Struct, frozen=True, omit_defaults=True):
     """What holds for the whole of the material."""

@@ -10,17 +10,17 @@ from evaluation.material import Material, Setting, StudyItem
 from vocabulary.lookup import Vocabulary
 
 TRAIN, DEV, TEST = "train", "dev", "test"
-_BEGINNINGS = {"train": TRAIN, "dev": DEV, "val": DEV, "test": TEST}
+_BEGINNINGS = {"train": TRAIN, "dev": DEV, "val": DEV, "test": TEST, "holdout": TEST, "heldout": TEST, "eval": TEST}
 
 
 def split_of(item: StudyItem) -> str:
-    """Under its usual name, so that "Testing" is hidden too. Empty for an item without one."""
+    """Under its usual name, so that "Testing" and "held-out" are hidden too. Empty for an item without one."""
     return standard_split(str(item.meta.get("split") or ""))
 
 
 @lru_cache(maxsize=256)
 def standard_split(split: str) -> str:
-    folded = split.strip().casefold()
+    folded = "".join(filter(str.isalnum, split.casefold()))
     return next((name for beginning, name in _BEGINNINGS.items() if folded.startswith(beginning)), split)
 
 

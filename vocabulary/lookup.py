@@ -157,6 +157,9 @@ class Vocabulary:
                         concepts[number] = file.concept(number)
                     yield standing, concepts[number], concepts[number].names[entry - file.first_entry[number]]
 
+    def has_parents(self) -> bool:
+        return len(self.base.file.children.values) > 0
+
     def has_name(self, key: str) -> bool:
         """Inside the subset or outside it."""
         return key in self.base.file.names.keys or (len(self.layers) > 1 and key in self.layers[0].file.names.keys)

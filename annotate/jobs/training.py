@@ -18,6 +18,7 @@ from annotate.models.batches import in_batches
 from corpus.documents import Document
 from corpus.errors import InputError
 from corpus.formats.reading import read_documents
+from evaluation.splits import DEV, TEST, standard_split
 from recognizers import priority
 from vocabulary.reading import Selection
 
@@ -71,7 +72,9 @@ def _plain_texts(model: TrainedModel) -> Iterator[tuple[str, Iterable[Document]]
 
 
 def _study_texts(study: Study) -> Iterator[Document]:
-    items = study.items.filter(position__lte=study.item_count).exclude(split__in=("dev", "test"))
+    splits = study.items.order_by().values_list("split", flat=True).distinct()
+    held_out = [split for split in splits if standard_split(split) in (DEV, TEST)]
+    items = study.items.filter(position__lte=study.item_count).exclude(split__in=held_out)
     for batch in in_batches(items.only("position", "text")):
         yield from (Document(str(item.position), item.text) for item in batch)
 

@@ -35,6 +35,7 @@ class RunFailures(Struct):
     number: int
     name: str
     has_vocabulary: bool
+    is_frozen_otherwise: bool = False
     items: int = 0
     items_without_trace: int = 0
     # The gold concepts by how well they were matched, and those of them that are in the run's vocabulary.
@@ -44,7 +45,7 @@ class RunFailures(Struct):
     missed_causes: dict[Cause, int] = field(default_factory=dict)
     found: int = 0
     false_positive_causes: dict[Cause, int] = field(default_factory=dict)
-    # Whether any of those has a parent. Without a hierarchy nothing can be too general or too specific.
+    # Whether its vocabulary has parents. Without a hierarchy nothing can be too general or too specific.
     has_hierarchy: bool = False
     right_but_for_boundaries: int = 0
     resorted: int = 0
@@ -91,7 +92,9 @@ class _Counter:
         self._resorted = {(word.failure, word.item): word.cause for word in material.setting.resortings}
         self._groups: dict[tuple[Failure, Cause], Group] = {}
         counts: tuple[Counter[Cause], ...] = Counter(), Counter(), Counter()
-        self._result = RunFailures(run.number, run.name, self._concepts.vocabulary is not None)
+        vocabulary = self._concepts.vocabulary
+        self._result = RunFailures(run.number, run.name, vocabulary is not None, run.is_frozen_otherwise)
+        self._result.has_hierarchy = vocabulary is not None and vocabulary.has_parents()
         self._result.partial_causes, self._result.missed_causes, self._result.false_positive_causes = counts
         self._result.matches, self._result.in_vocabulary = Counter(), Counter()
 
@@ -114,6 +117,7 @@ class _Counter:
                 self._tag(item, cause, gold.match)
         for extra in (concept for concept in found if concept.match is not Match.EXACT):
             result.false_positive_causes[self._count(item, extra, sorter.false_positive(extra))] += 1
+            # A concept that the study added may have the only parent.
             result.has_hierarchy |= bool(self._concepts.above(extra.concept))
             self._tag(item, "false positive")
         if misplaced := sorter.right_but_for_boundaries():

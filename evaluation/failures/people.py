@@ -12,7 +12,9 @@ from corpus.words import phrase_key
 from evaluation.failures.concepts import Concepts
 from evaluation.failures.places import Places, forms_of
 from evaluation.material import Material, StudyItem, Tags
-from evaluation.phrase_matching import judge_phrases
+from evaluation.phrase_matching import Judged, Match
+from evaluation.sameness import Meaning, one_concept_each, partition
+from vocabulary.lookup import Vocabulary
 
 MOST_SPLITS = 50
 LONG_PHRASE_WORDS = range(3, 16)
@@ -67,19 +69,17 @@ class People(Struct, frozen=True):
 
 def measure(material: Material, tags: Tags) -> People:
     concepts, counts = Concepts(material.vocabulary), ConceptCounts()
-    unique: dict[tuple[str, str], bool] = {}
+    unique: dict[Meaning, bool] = {}
     habits: defaultdict[str, defaultdict[str, Habit]] = defaultdict(lambda: defaultdict(Habit))
     most_split: list[tuple[int, int, Split]] = []
     answered = long_phrases = split_phrases = 0
     for item in material.items():
         if given := [mention for answer in item.cleaned.values() for mention in answer]:
-            counts.listed += len(judge_phrases(given, [], None, material.vocabulary)[0])
+            counts.listed += len(_distinct(given, material.vocabulary))
             tags.add("listed", item.position)
-        for gold in judge_phrases(item.gold, [], None, material.vocabulary)[0]:
+        for meaning, words in _distinct(item.gold, material.vocabulary).items():
             counts.gold += 1
-            is_known = unique[gold.concept, "" if gold.concept else phrase_key(gold.text)] = bool(
-                concepts.meant_by(gold)
-            )
+            is_known = unique[meaning] = bool(concepts.meant_by(Judged(words, Match.NONE, concept=meaning.concept)))
             tags.add("gold", item.position)
             tags.add(f"known {is_known}", item.position)
         answered += bool(item.cleaned)
@@ -99,6 +99,12 @@ def measure(material: Material, tags: Tags) -> People:
         tags.add(f"item {split.position}", split.position)
     by_name = {name: dict(sorted(habits[name].items())) for name in sorted(habits, key=lambda name: (len(name), name))}
     return People(counts, answered, long_phrases, split_phrases, splits, by_name)
+
+
+def _distinct(mentions: list[Mention], vocabulary: Vocabulary | None) -> dict[Meaning, str]:
+    """Each concept with a wording of it, told apart as in the corpus statistics."""
+    single = one_concept_each(mentions)
+    return {meaning: mention.text for meaning, mention in zip(partition(single, vocabulary), single, strict=True)}
 
 
 def _count_habits(item: StudyItem, places: Places, habits: dict[str, defaultdict[str, Habit]], tags: Tags) -> None:

@@ -73,6 +73,7 @@ class Book:
             self._exposure(roster, sample, levels, tags),
             self.run.post_hoc,
             self._first_items(sample, tags),
+            self.run.is_frozen_otherwise,
         )
 
     def _tag_counts(self, sample: Sample, tags: Tags) -> None:

@@ -40,6 +40,7 @@ class RunScores(Struct, frozen=True):
     training: Exposure | None = None
     post_hoc: str = ""
     first_items: list[ScoredItem] = []
+    is_frozen_otherwise: bool = False
 
 
 class Part(Struct, frozen=True):

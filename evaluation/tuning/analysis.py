@@ -1,7 +1,7 @@
 """Tune every run for each genre, and score the chosen settings on the items that tuning never saw."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -25,13 +25,20 @@ def measure(material: Material, tags: Tags) -> Tuning:
     genre_tags = {genre: f"genre-{place}" for place, genre in enumerate(sorted(largest))}
     tuned = _tune(material, census, genre_tags, tags)
     held_out = {
-        (genre, split): _HeldOutScorer(material, tuned[genre], census.levels)
+        (genre, split): _HeldOutScorer(material, {genre: tuned[genre]}, census.levels)
         for genre in tuned
         for split in (DEV, TEST)
     }
+    together = {
+        split: _HeldOutScorer(material, tuned, census.levels)
+        for split in (DEV, TEST)
+        if len(census.genres_in[split] & tuned.keys()) > 1
+    }
     for genre, item in _answered(material) if census.has_splits else ():
-        if scorer := held_out.get((genre, split_of(item))):
-            scorer.add(item)
+        if scorer := held_out.get((genre, split := split_of(item))):
+            scorer.add(genre, item)
+            if split in together:
+                together[split].add(genre, item)
     genres = [
         TunedGenre(
             genre,
@@ -47,10 +54,12 @@ def measure(material: Material, tags: Tags) -> Tuning:
         )
         for genre, tag in genre_tags.items()
     ]
-    return Tuning(census.has_splits, census.hidden, census.levels, genres, len(census.genres) - len(largest))
+    all_genres = [scorer.close(split, f"all-genres-{split}", tags) for split, scorer in together.items()]
+    left_out = len(census.genres) - len(largest)
+    return Tuning(census.has_splits, census.hidden, census.levels, genres, left_out, all_genres, census.first_hidden)
 
 
-def _genre_of(item: StudyItem) -> str:
+def genre_of(item: StudyItem) -> str:
     return str(item.meta.get("genre") or "")
 
 
@@ -59,24 +68,28 @@ def _is_answered(item: StudyItem, runs: Sequence[RunFacts]) -> bool:
 
 
 def _answered(material: Material) -> Iterator[tuple[str, StudyItem]]:
-    return ((_genre_of(item), item) for item in material.items() if _is_answered(item, material.setting.runs))
+    return ((genre_of(item), item) for item in material.items() if _is_answered(item, material.setting.runs))
 
 
 class _Census:
     """What must be known before tuning begins."""
 
     def __init__(self, material: Material) -> None:
-        self.has_splits, self.hidden = False, 0
+        self.has_splits, self.hidden, self.first_hidden = False, 0, 0
+        self.genres_in: defaultdict[str, set[str]] = defaultdict(set)
         self.genres: Counter[str] = Counter()
         self._fields: defaultdict[int, set[str]] = defaultdict(set)
         self._trained: Counter[tuple[str, int, bool]] = Counter()
         gold = GoldFields()
         for item in material.items():
             self.has_splits |= (split := split_of(item)) in (TRAIN, DEV, TEST)
-            self.hidden += is_hidden(item, material.setting)
+            if is_hidden(item, material.setting):
+                self.hidden += 1
+                self.first_hidden = self.first_hidden or item.position
             gold.add(item)
             if _is_answered(item, material.setting.runs):
-                self.genres[genre := _genre_of(item)] += 1
+                self.genres[genre := genre_of(item)] += 1
+                self.genres_in[split].add(genre)
                 for number, output in item.outputs.items():
                     self._trained[genre, number, split == TRAIN] += bool(output.trained_on)
                     if not self._fields[number] >= {"spans", "concepts"}:
@@ -128,19 +141,24 @@ def _tune(material: Material, census: _Census, genre_tags: dict[str, str], tags:
 
 
 class _HeldOutScorer:
-    def __init__(self, material: Material, runs: Sequence[TunedRun], levels: Sequence[str]) -> None:
-        vocabularies = material.run_vocabularies
+    def __init__(self, material: Material, by_genre: Mapping[str, Sequence[TunedRun]], levels: Sequence[str]) -> None:
+        vocabularies, runs = material.run_vocabularies, next(iter(by_genre.values()))
         self._runs, self._levels = runs, list(dict.fromkeys([*levels, *(run.level for run in runs)]))
-        self._adjusters = {run.name: Adjuster(run.chosen, vocabularies[run.number]) for run in runs}
+        self._adjusters = {
+            (genre, run.name): Adjuster(run.chosen, vocabularies[run.number])
+            for genre, tuned in by_genre.items()
+            for run in tuned
+        }
         self._scorers = {run.name: Scorer(vocabularies[run.number], self._levels) for run in runs}
         self._roster, self._trained_on = Roster(), Counter[str]()
         self.has_items = False
 
-    def add(self, item: StudyItem) -> None:
+    def add(self, genre: str, item: StudyItem) -> None:
         self.has_items, row = True, self._roster.add(item)
         for run in self._runs:
             output = item.outputs[run.number]
-            self._scorers[run.name].add(item.gold, self._adjusters[run.name].passing(unadjusted(output)), None, row)
+            passing = self._adjusters[genre, run.name].passing(unadjusted(output))
+            self._scorers[run.name].add(item.gold, passing, None, row)
             self._trained_on[run.name] += bool(output.trained_on)
 
     def close(self, split: str, tag: str, tags: Tags) -> HeldOut:

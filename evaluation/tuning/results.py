@@ -84,3 +84,7 @@ class Tuning(Struct, frozen=True):
     levels: list[str] = []
     genres: list[TunedGenre] = []
     genres_left_out: int = 0
+    # Each split that several genres have, pooled over them, with every item under its own genre's settings.
+    all_genres: list[HeldOut] = []
+    # The position of the first hidden item. A run that is older than it has no test results to show.
+    first_hidden: int = 0

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from annotate.actions import vocabularies
 from annotate.models import Study
+from annotate.models.analyses import tag_key
 from annotate.models.material import Choice, material_of, setting_of
 from tests.annotate import scenes
 from tests.builders import MEDICINE
@@ -108,13 +109,51 @@ def test_a_study_without_splits_is_told_that_tuning_is_optimistic(coordinator, v
 
 def test_a_model_that_learned_from_the_studys_texts_is_marked_on_them():
     me = scenes.new_study(scenes.account("cora"))
-    scenes.add_texts(me, "id,text,split\n1,Liver cancer,train\n2,Colon cancer,dev\n", "texts.csv")
+    scenes.add_texts(
+        me, "id,text,split\n1,Liver cancer,train\n2,Colon cancer,dev\n3,Lung cancer,holdout\n", "texts.csv"
+    )
     scenes.add_vocabulary(me, MEDICINE)
-    scenes.add_texts(me, "item,mention\n1,liver cancer\n2,colon cancer\n", "gold.csv", becomes="release")
+    scenes.add_texts(me, "item,mention\n1,liver cancer\n2,colon cancer\n3,lung cancer\n", "gold.csv", becomes="release")
     client = scenes.browser_of(me)
     client.post(reverse("train", args=[me.study_id]), {"types": "Disease", "with_study_texts": "on"})
     scenes.work()
     client.post(reverse("run_model", args=[me.study_id, 1]), {"threshold": "0.3"})
     scenes.work()
+    send(me, "freeze_settings", tab(me))
     assert "was trained on the text of" in tab(me, "scores")
     assert scenes.result(me, "scores").systems[0].training.same_text == 1
+
+
+def test_scores_and_failures_say_that_they_are_not_of_the_frozen_settings_and_tunings_items_are(me):
+    page = tab(me)
+    send(me, "approve_proposals", page, proposal=proposals(page))
+    assert "as it was run, and not" not in tab(me, "scores")
+    send(me, "freeze_settings", tab(me))
+    for name in ("scores", "failures"):
+        assert "Run 1: dictionary as it was run, and not with its frozen settings" in tab(me, name)
+
+    def opened(tag):
+        address = reverse("analysis_items", args=[me.study_id, "tuning"], query={"tag": tag_key(tag)})
+        return scenes.browser_of(me).get(address).text
+
+    tab(me)
+    passing, held_back = opened("genre-0-test").partition("<dt>Run 1</dt>")[2].split("Held back:")
+    assert ("Aspirin" in passing, "ovarian cancer" in passing, "Aspirin" in held_back) == (False, True, True)
+    assert "each run’s own, as it was run" in opened("genre-0")
+
+
+def test_a_run_that_is_older_than_every_test_item_is_not_frozen():
+    me = scenes.new_study(scenes.account("cora"), task="span")
+    header, *train, test = TEXTS.splitlines()
+    scenes.add_texts(me, "\n".join([header, *train]), "texts.csv")
+    scenes.add_vocabulary(me)
+    scenes.recognize(me)
+    scenes.add_texts(me, f"{header}\n{test}", "more.csv")
+    scenes.add_texts(me, GOLD, "gold.csv", becomes="release")
+    page = tab(me)
+    assert "Run 1 is older than every test item" in page
+    send(me, "freeze_settings", page)
+    assert not me.study.frozen_settings.exists()
+    scenes.recognize(me)
+    send(me, "freeze_settings", tab(me, run=2))
+    assert "Scores on 1 test item" in tab(me, run=2)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from corpus.documents import Mention
 from corpus.locating import locate
 from corpus.traces import Fate, Trace, TracedCandidate, TracedPhrase
+from evaluation import corpus_statistics
 from evaluation.failures import analysis, people
 from evaluation.failures.causes import Cause, Resorting
 from evaluation.material import Material, Output, RunFacts, Setting, StudyItem, Tags
@@ -193,3 +194,16 @@ def test_who_includes_a_general_term_and_how_consistently():
     sixth = ["migraine treatment", "medical treatment", "gout", "acne"]
     result = study_of(*((f"Treatments of {words}", [["treatment"], ["pain"], [words]]) for words in sixth))
     assert [terms["treatment"] for terms in result.habits.values()] == [people.Habit(4, n) for n in (4, 0, 2)]
+
+
+def test_a_hierarchy_is_the_vocabularys_even_where_no_false_positive_has_a_parent(table, tmp_path_factory):
+    assert failures(table, [BREAST], [mark("MI", "C:5")]).has_hierarchy
+    flat = vocabulary_of(tmp_path_factory.mktemp("flat"), "id,name\nC:5,MI\n")
+    assert not failures(flat, [BREAST], [mark("MI", "C:5")]).has_hierarchy
+
+
+def test_distinct_concepts_are_counted_as_in_the_corpus_statistics(table):
+    gold = [mark("MI", "Z:1"), mark("family", "Z:1"), BREAST]
+    given = material([StudyItem(1, "a", TEXT, gold=gold)], table)
+    assert corpus_statistics.measure(given, Tags()).whole.distinct_concepts == 2
+    assert people.measure(given, Tags()).concepts == people.ConceptCounts(0, 2, 2, 1)

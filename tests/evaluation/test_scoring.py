@@ -219,3 +219,16 @@ def test_answers_without_spans_or_ids_give_no_ceiling_for_marked_gold():
     text = said(result_of([scored(gold, gold, answers=[listed("gout")] * 2)]))
     assert "so there is no ceiling" in text
     assert "annotators reach" not in text
+
+
+def test_figures_that_pool_splits_say_so_beside_the_lead_and_the_p_values():
+    items = [scored(ids(1), ids(1), ids(2), split=split) for split in ("train", "train", "test")]
+    assert said(result_of(items)).count("pool the items of several splits (2 train, 1 test)") == 2
+    assert "several splits" not in said(result_of(items, hides_test=True))
+    assert "At the concept level, of the 3 gold concepts, A matched 3" in said(result_of(items))
+
+
+def test_listed_gold_has_no_table_row_for_the_few_concepts_with_ids():
+    result = result_of([scored(ids(1) + listed("sore toe"), ids(1))], task="list")
+    assert result.systems[0].scores["concept"].recall == 1
+    assert "Concept" not in said(result)

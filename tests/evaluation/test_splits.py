@@ -1,7 +1,7 @@
 import pytest
 
 from evaluation.material import Material, Output, RunFacts, Setting, StudyItem
-from evaluation.splits import on_equal_terms
+from evaluation.splits import on_equal_terms, standard_split
 from tests.builders import listed
 
 RUNS = [RunFacts(1, "first"), RunFacts(2, "second")]
@@ -25,3 +25,8 @@ def test_every_run_gets_the_same_clusters_and_they_never_chain(vocabulary):
     for used in material.run_vocabularies.values():
         assert [used.counted_as(f"X:{n}") for n in (2, 4, 6, 9)] == ["X:1", "X:3", "X:6", "X:9"]
     assert vocabulary.clusters == {}
+
+
+@pytest.mark.parametrize("name", ["holdout", "Hold-out", "held-out", "held_out", "held out", "eval", "Evaluation"])
+def test_other_names_of_the_test_split(name):
+    assert standard_split(name) == "test"

@@ -185,3 +185,12 @@ def test_any_small_material_is_scored_tuned_and_written_and_every_figure_opens_i
         links = Links(lambda tag, about, opened=opened: opened.append(tag) or "#", lambda name, extension: "#")
         assert "nan" not in sections_html(analysis.sections(result), links)
         assert [tag for tag in opened if not tags.positions.get(tag)] == []
+
+
+def test_the_genres_are_pooled_on_test_with_each_item_under_its_own_genres_settings():
+    noisy = ids(1, score=0.9) + ids(2, score=0.2)
+    result = tuned([*with_splits(), scored(ids(1, 2), noisy, split="holdout", genre="sentence")])
+    [test] = result.all_genres
+    assert (test.split, test.items, test.runs["A"]["concept"].counts) == ("test", 3, Tally(6, 4, 4, 4))
+    for caption in ("3 test items (the genres together)", "2 test items (query)", "1 test item (sentence)"):
+        assert f"Scores on {caption}" in said(result)

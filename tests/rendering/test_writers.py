@@ -150,3 +150,12 @@ def test_a_table_that_is_too_wide_for_the_terminal_goes_on_below():
     lines = write_text([Section("Scores", [wide])], 80).splitlines()
     assert max(map(len, lines)) <= 80
     assert sum(line.count(RECALL.text) for line in lines if line.startswith("  Run 1")) == 6
+
+
+def test_each_part_of_a_wide_table_has_the_columns_that_tell_its_rows_apart():
+    rows = [[level, "same", run, *[RECALL] * 6] for level in ("Exact", "Partial") for run in ("Run 1", "Run 2")]
+    text = write_text([Section("Scores", [Table("t", "Wide", ["Level", "Settings", "Run", *"abcdef"], rows)])], 80)
+    lines = [line for line in text.splitlines() if RECALL.text in line]
+    assert len(lines) > 4
+    assert all("Run " in line and line.split()[0] in ("Exact", "Partial") for line in lines)
+    assert text.count("same") == 4

@@ -1,5 +1,5 @@
 from annotate.rendering.analyses.analysis import Analysis
-from annotate.rendering.analyses.score_caveats import post_hoc
+from annotate.rendering.analyses.score_caveats import as_run, post_hoc
 from annotate.rendering.blocks import Chart, Figure, Section, Sentence, Series, Table
 from annotate.rendering.figures import counted, percent
 from corpus.errors import excerpt
@@ -9,7 +9,11 @@ from evaluation.phrase_matching import Match
 
 _GROUPS_SHOWN = 25
 _MATCHES = {Match.EXACT: "Exact", Match.PARTIAL: "Partial", Match.NONE: "Missed"}
-_UNIT = "A concept counts once in each item, as in the exact and partial scores."
+_UNIT = (
+    "A concept counts once in each item, as in the exact and partial scores. Unlike at the concept level, gold "
+    "without an id in the vocabulary counts by its words."
+)
+_NO_PARENTS = " The run has no vocabulary with parents, so none could be too general or too specific."
 
 _Block = Sentence | Table | Chart
 
@@ -48,10 +52,12 @@ def _chart(run: RunFailures, name: str, caption: str, counts: dict[Cause, int]) 
 def _misses(run: RunFailures) -> list[_Block]:
     gold = sum(run.matches.values())
     exact, partial, missed = (_count(run, run.matches.get(match, 0), 0, match) for match in _MATCHES)
-    of_gold = f"Of the {counted(gold, 'gold concept')} in {counted(run.items, 'item')}, it matched "
+    among = f"{counted(gold, 'gold concept')} in {counted(run.items, 'item')}"
+    of_gold = f"At the exact and partial levels, of the {among}, it matched "
     blocks: list[_Block] = [
         Sentence([of_gold, exact, " exactly and ", partial, " partly, and missed ", missed, "."], "lead")
     ]
+    blocks += [as_run(run.name)] * run.is_frozen_otherwise
     causes = {cause: run.partial_causes.get(cause, 0) + run.missed_causes.get(cause, 0) for cause in OF_MISSES}
     failures = sum(causes.values())
     blocks += _chart(run, "miss-chart", "Why gold concepts were missed, or only partly matched", causes)
@@ -91,7 +97,7 @@ def _by_vocabulary(run: RunFailures) -> Table:
 def _false_positives(run: RunFailures) -> list[_Block]:
     causes = {cause: run.false_positive_causes.get(cause, 0) for cause in OF_FALSE_POSITIVES}
     causes, total = dict(sorted(causes.items(), key=lambda pair: -pair[1])), sum(causes.values())
-    found = f"Of the {counted(run.found, 'concept')} that it found, "
+    found = f"At the exact level, of the {counted(run.found, 'concept')} that it found, "
     lead: list[str | Figure] = [found, _count(run, total, 0, "false positive"), " had no exact match in the gold."]
     if misplaced := run.right_but_for_boundaries:
         figure = _count(run, misplaced, 0, "boundaries alone")
@@ -99,9 +105,7 @@ def _false_positives(run: RunFailures) -> list[_Block]:
     blocks: list[_Block] = [Sentence(lead, "lead")]
     if total:
         rows: list[list[str | Figure]] = [[c.capitalize(), _count(run, n, total, c)] for c, n in causes.items()]
-        note = _UNIT + " These have no parents here, so none could be too general or too specific." * (
-            not run.has_hierarchy
-        )
+        note = _UNIT + _NO_PARENTS * (not run.has_hierarchy)
         blocks += _chart(run, "false-positive-chart", "What kind the false positives are", causes)
         blocks.append(Table(f"false-positives-{run.number}", "False positives", ["Kind", "Concepts"], rows, note))
         blocks.append(_groups(run, "frequent-false-positives", "The most frequent", run.false_positives))

@@ -28,7 +28,7 @@ def _concepts(result: People) -> Sentence:
     parts: _Row = ["Counting each once in an item, "]
     parts += ["the annotators gave ", _figure(counts.listed, "listed"), " concepts, and "] * bool(result.answered_items)
     parts += ["the gold has ", _figure(counts.gold, "gold"), " concepts" * (not result.answered_items), ". "]
-    parts += ["Of those, ", _figure(counts.unique, "gold"), " are unique"]
+    parts += ["Of those, ", _figure(counts.unique, "gold"), " are distinct"]
     if counts.in_vocabulary is not None:
         known, unknown = counts.in_vocabulary, counts.unique - counts.in_vocabulary
         parts += [

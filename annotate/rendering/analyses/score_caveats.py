@@ -23,7 +23,25 @@ def post_hoc(name: str, reason: str) -> Sentence:
     )
 
 
+def as_run(name: str) -> Sentence:
+    words = (
+        f"These figures are of {name} as it was run, and not with its frozen settings. The test results to report are "
+        "under Tuning, in “The chosen settings on test”."
+    )
+    return Sentence([words], "warning")
+
+
+def pooling(result: Scoring) -> list[Sentence]:
+    parts = result.by["split"].parts if "split" in result.by else []
+    if len(parts) < 2:
+        return []
+    splits = ", ".join(f"{part.items:,} {part.name or 'without a split'}" for part in parts)
+    words = f"These figures pool the items of several splits ({splits}), so they are not held-out results."
+    return [Sentence([f"{words} “By split” gives each split’s scores, and Tuning the held-out ones."], "warning")]
+
+
 def caveats(result: Scoring) -> Iterator[Sentence]:
+    yield from pooling(result)
     if result.hidden_items:
         yield hidden_test(result.hidden_items)
     for name, reason in result.unscored_runs.items():
@@ -31,6 +49,8 @@ def caveats(result: Scoring) -> Iterator[Sentence]:
     has_test = "split" in result.by and any(part.name == "test" for part in result.by["split"].parts)
     for run in result.systems:
         yield from (Sentence(parts, "warning") for parts in _of_run(run, len(result.systems) > 1))
+        if run.is_frozen_otherwise:
+            yield as_run(run.name)
         if run.post_hoc and has_test:
             yield post_hoc(run.name, run.post_hoc)
 

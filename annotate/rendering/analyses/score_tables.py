@@ -74,7 +74,9 @@ def _p(value: float | None) -> Figure:
     return Figure("< 0.001" if value < 0.001 else f"{value:.3f}", value)
 
 
-def difference_blocks(name: str, differences: Sequence[Difference], opens: str) -> list[Sentence | Table]:
+def difference_blocks(
+    name: str, differences: Sequence[Difference], opens: str, where: str = ""
+) -> list[Sentence | Table]:
     if not differences:
         return []
     clear = sum(difference.is_significant for difference in differences)
@@ -92,5 +94,5 @@ def difference_blocks(name: str, differences: Sequence[Difference], opens: str) 
     columns = ["Run", "Against", "Level", "Difference", "p", "Corrected p"]
     return [
         Sentence([f"{verdict} beyond chance, at a corrected p of 0.05."]),
-        Table(name, "Differences between the runs", columns, rows, note),
+        Table(name, f"Differences between the runs{where}", columns, rows, note),
     ]

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from annotate.rendering.analyses.analysis import Analysis
-from annotate.rendering.analyses.score_caveats import caveats, training_section
+from annotate.rendering.analyses.score_caveats import caveats, pooling, training_section
 from annotate.rendering.analyses.score_ceiling import ceiling_blocks
 from annotate.rendering.analyses.score_charts import item_charts, means_chart, pooled_chart
 from annotate.rendering.analyses.score_tables import (
@@ -29,8 +29,9 @@ from evaluation.scoring.results import Breakdown, RunScores, Scoring
 _Block = Sentence | Table | Chart
 _LEVELS_NOTE = (
     "A mention matches by its exact spans, a label or attributes by those too, an overlap by any shared character, and "
-    "a concept by its id anywhere in the item. Exact is the same concept or phrase, one to one. Partial is exact, or a "
-    "name that is an unbroken run of the gold phrase’s words. Weak precision also counts what any annotator gave."
+    "a concept by its id anywhere in the item, which leaves out gold without an id. Exact is the same concept or "
+    "phrase, one to one. Partial is exact, or a name that is an unbroken run of the gold phrase’s words. "
+    "Weak precision also counts what any annotator gave."
 )
 _TYPES_NOTE = "A concept counts under each of its types. Gold that is not in the vocabulary has none."
 _DETAILS = {"split": "split", "group": "group", "genre": "genre", "type": "semantic type"}
@@ -44,10 +45,12 @@ def sections(result: Scoring) -> list[Section]:
     blocks.append(means_chart(runs[0]) if is_listed and len(runs) == 1 else pooled_chart(runs, result.levels))
     means = _means(result)
     blocks += [means, _pooled(result)] if is_listed else [_pooled(result), means]
-    blocks += _undefined(runs)
+    blocks += _undefined(result)
     if result.clusters:
         blocks.append(_clusters(result))
     comparing: list[_Block] = [*difference_blocks("differences", result.differences, SCORED_TAG)]
+    if comparing:
+        comparing[1:1] = pooling(result)
     if len(runs) > MOST_RUNS_PAIRED:
         comparing.append(Sentence([f"Of more than {MOST_RUNS_PAIRED} runs, each is compared with the first."], "help"))
     every = [
@@ -74,7 +77,8 @@ def _lead(run: RunScores, level: str) -> Sentence:
     matched: Row = [count(strict.gold_matched, tag(f"{level}-matched"), "{} exactly" if level == "exact" else "{}")]
     if level == "exact":
         matched += [" and ", count(loose.gold_matched - strict.gold_matched, tag("partly"), "{} partly"), ","]
-    parts: Row = [f"Of the {counted(strict.gold, unit)}, {run.name} matched ", *matched, " and "]
+    opening = "Of" if level == "exact" else f"At the {level} level, of"
+    parts: Row = [f"{opening} the {counted(strict.gold, unit)}, {run.name} matched ", *matched, " and "]
     parts += [count(loose.gold - loose.gold_matched, tag(f"{loosest}-missed"), "missed {}")]
     parts += [f". Of the {strict.found:,} that it found, "]
     parts += [
@@ -84,9 +88,14 @@ def _lead(run: RunScores, level: str) -> Sentence:
     return Sentence(parts, "lead")
 
 
+def _levels(result: Scoring) -> list[str]:
+    """Of a list, only the phrases that the vocabulary has get ids, so a recall of concepts would mislead."""
+    is_listed = result.levels[0] == "exact"
+    return [level for level in dict.fromkeys([*result.levels, *LEVELS]) if not (is_listed and level == "concept")]
+
+
 def _defined(result: Scoring) -> Iterator[tuple[str, RunScores]]:
-    levels = dict.fromkeys([*result.levels, *LEVELS])
-    return ((level, run) for level in levels for run in result.systems if not run.scores[level].undefined)
+    return ((level, run) for level in _levels(result) for run in result.systems if not run.scores[level].undefined)
 
 
 def _pooled(result: Scoring) -> Table:
@@ -125,7 +134,6 @@ def _means(result: Scoring) -> Table:
             matched = {"recall": counts.gold_matched, "precision": counts.found_matched}.get(
                 measure_name, counts.found_weakly_matched
             )
-            # Of a list, only the phrases that the vocabulary has get ids, so their mean would mislead.
             if matched is not None and (level in result.levels or not is_listed):
                 out_of = counts.gold if measure_name == "recall" else counts.found
                 cells = ratio(mean, SCORED_TAG, stressed=True), count(mean.n, SCORED_TAG)
@@ -141,14 +149,15 @@ def _means(result: Scoring) -> Table:
     return without_lone_run(table, len(result.systems))
 
 
-def _undefined(runs: list[RunScores]) -> list[Sentence]:
+def _undefined(result: Scoring) -> list[Sentence]:
+    runs, levels = result.systems, _levels(result)
     reasons: dict[str, dict[str, None]] = {}
     for run in runs:
         for level, score in run.scores.items():
-            if score.undefined:
+            if score.undefined and level in levels:
                 whose = run.name if len(runs) > 1 else "The run"
                 reasons.setdefault(score.undefined.replace("The system", whose), {})[level] = None
-    said = [f"{', '.join(levels).capitalize()}: undefined. {reason}" for reason, levels in reasons.items()]
+    said = [f"{', '.join(which).capitalize()}: undefined. {reason}" for reason, which in reasons.items()]
     return [Sentence([" ".join(said)], "help")] if said else []
 
 

@@ -23,7 +23,8 @@ from vocabulary.adjustments import Adjustments
 _Block = Sentence | Table | Chart
 _OPTIMISTIC = (
     "These items have no splits, so the settings are chosen and scored on the same items, and the figures are "
-    "optimistic. To report a tuned score, keep some items back as a test split."
+    "optimistic. To report a tuned score, keep some items back as a test split. Splits are chosen when texts are "
+    "imported: by a column named split, or under “Sample or split”."
 )
 
 
@@ -47,10 +48,15 @@ def sections(result: Tuning) -> list[Section]:
     if result.genres_left_out:
         opening.append(Sentence([f"Only the {len(result.genres)} largest genres are tuned."], "warning"))
     every = [Section("Tuning", opening)]
+    for one in reversed(result.all_genres):
+        of, runs = " (the genres together)", result.genres[0].runs
+        every.append(
+            Section(f"The chosen settings on {one.split}{of}", list(_held_out(runs, one, of, "each genre’s own")))
+        )
     for genre in result.genres:
         of = f" ({genre.name or 'no genre'})" if genre.name or len(result.genres) > 1 else ""
         every += [
-            Section(f"The chosen settings on {one.split}{of}", list(_held_out(genre, one)))
+            Section(f"The chosen settings on {one.split}{of}", list(_held_out(genre.runs, one, of)))
             for one in reversed(genre.held_out)
         ]
         if not genre.tuning_items:
@@ -62,23 +68,25 @@ def sections(result: Tuning) -> list[Section]:
     return [section for section in every if section.blocks]
 
 
-def _held_out(genre: TunedGenre, held_out: HeldOut) -> Iterator[_Block]:
+def _held_out(runs: list[TunedRun], held_out: HeldOut, of: str, settings: str = "") -> Iterator[_Block]:
     if held_out.split == TEST:
-        yield from (post_hoc(run.name, run.post_hoc) for run in genre.runs if run.post_hoc)
+        yield from (post_hoc(run.name, run.post_hoc) for run in runs if run.post_hoc)
     yield from _trained_on(held_out.trained_on, held_out.split)
     rows: list[Row] = [
         [
             run.name,
-            settings_in_words(run.chosen) + " (frozen)" * run.is_frozen,
+            (settings or settings_in_words(run.chosen)) + " (frozen)" * run.is_frozen,
             level,
             *score_cells(held_out.runs[run.name][level], held_out.tag),
         ]
-        for level in held_out.runs[genre.runs[0].name]
-        for run in genre.runs
+        for level in held_out.runs[runs[0].name]
+        for run in runs
     ]
-    caption = f"Scores on {counted(held_out.items, f'{held_out.split} item')}"
+    caption = f"Scores on {counted(held_out.items, f'{held_out.split} item')}{of}"
     yield Table(held_out.tag, caption, ["Run", "Settings", "Level", *COLUMNS], rows, POOLED_NOTE)
-    yield from difference_blocks(f"{held_out.tag}-differences", held_out.differences, held_out.tag)
+    yield from difference_blocks(
+        f"{held_out.tag}-differences", held_out.differences, held_out.tag, f" on {held_out.split}{of}"
+    )
 
 
 def _trained_on(counts: dict[str, int], which: str) -> Iterator[Sentence]:

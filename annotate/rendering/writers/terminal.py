@@ -30,22 +30,30 @@ def _wrapped(text: str, width: int, indent: str = "") -> str:
 
 
 def _table(table: Table, width: int) -> Iterator[str]:
-    """One that is too wide goes on below, under its first column again."""
+    """One that is too wide goes on below, under the columns that name its rows again."""
     rows = [table.columns, *([*map(with_detail, row), *[""] * len(table.columns)] for row in table.rows)]
+    is_numeric = numeric_columns(table)
     columns = [
         _column([shortened(one_line(row[place]), _WIDEST_CELL) for row in rows], numeric)
-        for place, numeric in enumerate(numeric_columns(table))
+        for place, numeric in enumerate(is_numeric)
     ]
-    panels = [columns[:1]]
-    for column in columns[1:]:
-        if len(panels[-1]) > 1 and sum(len(one[1] + _GAP) for one in [*panels[-1], column]) > width:
-            panels.append(columns[:1])
+    naming = _naming_places(columns[: [*is_numeric, True].index(True)][: len(columns) - 1])
+    panels = [columns[: naming[-1] + 2]]
+    for column in columns[naming[-1] + 2 :]:
+        if sum(len(one[1] + _GAP) for one in [*panels[-1], column]) > width:
+            panels.append([columns[place] for place in naming])
         panels[-1].append(column)
     for place, panel in enumerate(panels):
         lines = [f"  {_GAP.join(cells)}".rstrip() for cells in zip(*panel, strict=True)]
         yield "\n".join([_wrapped(table.caption, width)] * (place == 0) + lines)
     if table.note:
         yield _wrapped(table.note, width, "  ")
+
+
+def _naming_places(columns: list[list[str]]) -> list[int]:
+    """The first column, and each other that tells more rows apart."""
+    distinct = [len(set(zip(*columns[: place + 1], strict=True))) for place in range(len(columns))]
+    return [0, *(place for place in range(1, len(columns)) if distinct[place] > distinct[place - 1])]
 
 
 def _column(cells: list[str], flush_right: bool) -> list[str]:

@@ -62,6 +62,15 @@ def _clusters(result: Tuning) -> dict[str, ProposedCluster]:
     return {cluster.tag: cluster for cluster in {frozenset(one.concepts): one for one in proposed}.values()}
 
 
+def _why_not_freeze(choice: Choice, result: Tuning) -> str:
+    if not (older := [f"Run {run.number}" for run in choice.runs if run.item_count < result.first_hidden]):
+        return ""
+    return (
+        f"{' and '.join(older)} {'are' if len(older) > 1 else 'is'} older than every test item, so freezing would show "
+        "no test result. Run the recognizer again, and tune the new run."
+    )
+
+
 def context(request: HttpRequest, choice: Choice, result: Tuning | None) -> dict[str, Any]:
     study = choice.release.study
     runs = list(study.finished_runs)
@@ -73,6 +82,7 @@ def context(request: HttpRequest, choice: Choice, result: Tuning | None) -> dict
     }
     if result:
         shown |= {"offers": list(_offers(result)), "blocks": _blocks(result), "clusters": _clusters(result)}
+        shown["why_not_freeze"] = _why_not_freeze(choice, result)
     return shown
 
 
@@ -123,8 +133,11 @@ def withdraw(request: HttpRequest, me: Member) -> HttpResponse:
 def freeze(request: HttpRequest, me: Member) -> HttpResponse:
     choice = _choice(request, me)
     with showing_refusals(request):
+        result = _result_seen(request, choice)
+        if reason := _why_not_freeze(choice, result):
+            raise InputError(reason)
         chosen: dict[int | None, dict[str, Adjustments]] = {run.number: {} for run in choice.runs}
-        for offer in _offers(_result_seen(request, choice)):
+        for offer in _offers(result):
             if (place := number_in(request, offer.field)) is None or place >= len(offer.options):
                 raise InputError(f"Choose the settings of {offer.run.name}.")
             chosen[offer.run.number][offer.genre] = offer.options[place][0]
