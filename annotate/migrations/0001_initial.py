@@ -771,6 +771,7 @@ class Migration(migrations.Migration):
                             ("pick", "pick"),
                             ("change", "change"),
                             ("add", "add"),
+                            ("reopen", "reopen"),
                         ],
                         max_length=10,
                     ),
