@@ -84,12 +84,14 @@ class Docket(Struct, frozen=True):
         return Ruling(0, verdict, candidate.mention, replacement, seen)
 
     def _gold_beside(self, place: int) -> list[int]:
-        """All that could come to be pooled with it: the marks that it overlaps, or any listed concept."""
+        """What could come to take its place: listed gold, gold that it overlaps, and its words under another label."""
         own = self.outcomes[place].candidate
-        gold = [outcome.candidate for outcome in self.outcomes if outcome.gold and outcome.candidate is not own]
-        if own.mention.spans:
-            gold = [gold[n] for _, n in overlapping([own.mention.spans], [other.mention.spans for other in gold])]
-        return sorted({name for other in gold for name in identities(other)} - identities(own))
+        spans = own.mention.spans
+        kept = (o.candidate for o in self.outcomes if o.gold or (spans and o.candidate.mention.spans == spans))
+        others = [other for other in kept if other is not own]
+        if spans:
+            others = [others[n] for _, n in overlapping([spans], [other.mention.spans for other in others])]
+        return sorted({name for other in others for name in identities(other)} - identities(own))
 
     def rule_alike(self, place: int, step: Sequence[Ruling]) -> list[Ruling]:
         """As the first of these ruled on a like dispute. Nothing, if its new words are not there in this text."""

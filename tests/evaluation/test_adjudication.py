@@ -175,9 +175,12 @@ def test_a_pick_holds_when_its_rival_joins_its_pool():
     assert (len(rulings), [m.text for m in gold(after)], after.worst_first("changed")) == (2, [two.text], [0])
 
 
-def test_a_rejected_label_is_not_held_against_another_when_its_annotator_is_excluded():
+@pytest.mark.parametrize("silent", [0, 3], ids=["gold before", "gold only afterwards"])
+def test_a_rejected_label_is_not_held_against_another_when_its_annotator_is_excluded(silent):
     disease, symptom = mark("migraine", label="Disease"), mark("migraine", label="Symptom")
-    rulings = docket(marks([disease], [disease], [disease, symptom])).rule(1, Verdict.REJECT)
+    rulings = docket(marks([disease], [disease], [disease, symptom], *[[]] * silent), rule="all").rule(
+        1, Verdict.REJECT
+    )
     assert [m.label for m in gold(docket(marks([disease], [disease]), rulings))] == ["Disease"]
 
 
